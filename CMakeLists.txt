@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.25)
+project(heft VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Weighted model counting, sampling and Bayesian-network inference")
+
+option(HEFT_TESTS "Build the tests" OFF)
+option(HEFT_WERROR "Treat warnings as errors" OFF)
+set(HEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    unset(CMAKE_CXX_COMPILER_LAUNCHER CACHE)
+  endif()
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
+include(HeftTargets)
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(cryptominisat5 5.11 REQUIRED CONFIG)
+find_package(fmt REQUIRED CONFIG)
+find_package(GMP REQUIRED)
+find_package(hwy REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+find_package(TBB REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
+
+add_library(heft STATIC)
+add_library(heft::heft ALIAS heft)
+target_compile_features(heft PUBLIC cxx_std_20)
+target_include_directories(heft PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+heft_folder(core/model GMP::GMP TBB::tbb)
+heft_folder(core/tables)
+heft_folder(core/sat cryptominisat5)
+heft_folder(core/formats ZLIB::ZLIB nlohmann_json::nlohmann_json)
+heft_folder(encoder)
+heft_folder(hashing)
+heft_folder(planner)
+heft_folder(counter)
+heft_folder(sampler)
+heft_folder(inference)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt")
+  add_subdirectory(tools)
+endif()
+
+if(HEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

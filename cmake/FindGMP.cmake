@@ -1,0 +1,11 @@
+# GMP ships no CMake package. This defines GMP::GMP, with the C++ classes.
+find_path(GMP_INCLUDE_DIR gmpxx.h)
+find_library(GMP_LIBRARY gmp)
+find_library(GMPXX_LIBRARY gmpxx)
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(GMP REQUIRED_VARS GMP_LIBRARY GMPXX_LIBRARY GMP_INCLUDE_DIR)
+if(GMP_FOUND AND NOT TARGET GMP::GMP)
+  add_library(GMP::GMP INTERFACE IMPORTED)
+  target_include_directories(GMP::GMP INTERFACE "${GMP_INCLUDE_DIR}")
+  target_link_libraries(GMP::GMP INTERFACE "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
+endif()

@@ -1,0 +1,177 @@
+#include "heft/network.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "heft/errors.hpp"
+
+namespace heft {
+namespace {
+
+/// Real files are off by up to 0.001, and people type 0.33 three times.
+constexpr double kRowSumSlack = 0.02 + 1e-12;
+
+template <class Item>
+std::optional<Item> find_repeat(std::vector<Item> items) {
+  std::sort(items.begin(), items.end());
+  const auto repeat = std::adjacent_find(items.begin(), items.end());
+  return repeat == items.end() ? std::nullopt : std::optional(*repeat);
+}
+
+/// Such as " for A=yes, B=no", or nothing for a table with no parents.
+std::string describe_row(const Network& network, const Factor& table, std::size_t row) {
+  std::string text;
+  for (std::size_t i = table.scope.size() - 1; i-- > 0;) {
+    const auto& states = network.states(table.scope[i]);
+    text.insert(0, fmt::format("{}{}={}", i == 0 ? " for " : ", ", network.name(table.scope[i]),
+                               states[row % states.size()]));
+    row /= states.size();
+  }
+  return text;
+}
+
+}  // namespace
+
+Variable Network::add_variable(std::string name, std::vector<std::string> states) {
+  if (names_.size() == kMaxVariables) {
+    throw InputError(
+        fmt::format("the network has more than the limit of {} variables", kMaxVariables));
+  }
+  if (states.empty() || states.size() > kMaxStates) {
+    throw InputError(fmt::format("variable '{}' has {} states; it needs from 1 to the limit of {}",
+                                 name, states.size(), kMaxStates));
+  }
+  if (const auto repeat =
+          find_repeat(std::vector<std::string_view>(states.begin(), states.end()))) {
+    throw InputError(fmt::format("variable '{}' has the state '{}' twice", name, *repeat));
+  }
+  const auto variable = static_cast<Variable>(names_.size());
+  if (!by_name_.emplace(name, variable).second) {
+    throw InputError(fmt::format("variable '{}' is declared twice", name));
+  }
+  names_.push_back(std::move(name));
+  states_.push_back(std::move(states));
+  table_of_.emplace_back();
+  return variable;
+}
+
+std::optional<Variable> Network::find(std::string_view name) const {
+  const auto found = by_name_.find(std::string(name));
+  return found == by_name_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::size_t Network::table_size(const std::vector<Variable>& scope) const {
+  std::size_t size = 1;
+  for (const Variable variable : scope) {
+    if (variable >= names_.size())
+      throw InputError(fmt::format("there is no variable {}", variable));
+    size *= states_[variable].size();
+    if (size > kMaxTableEntries) {
+      throw InputError(fmt::format("the table of '{}' has more than the limit of {} entries",
+                                   names_.at(scope.back()), kMaxTableEntries));
+    }
+  }
+  return size;
+}
+
+void Network::check_factor(const Factor& factor, const std::string& label) const {
+  const std::size_t size = table_size(factor.scope);
+  if (const auto repeat = find_repeat(factor.scope)) {
+    throw InputError(fmt::format("{} names '{}' twice", label, names_[*repeat]));
+  }
+  if (factor.values.size() != size) {
+    throw InputError(
+        fmt::format("{} has {} numbers but needs {}", label, factor.values.size(), size));
+  }
+  for (const double value : factor.values) {
+    if (value < 0) throw InputError(fmt::format("{} has the negative entry {}", label, value));
+    if (!std::isfinite(value)) throw InputError(fmt::format("{} has the entry {}", label, value));
+  }
+}
+
+void Network::normalise_rows(Factor& table) const {
+  const Variable child = table.scope.back();
+  const std::size_t width = states_[child].size();
+  // A row that is within rounding of 1 is left alone, so that normalising twice changes nothing.
+  const double rounding = static_cast<double>(width) * std::numeric_limits<double>::epsilon();
+  for (std::size_t row = 0; row < table.values.size() / width; ++row) {
+    double* const first = table.values.data() + row * width;
+    const double sum = std::accumulate(first, first + width, 0.0);
+    if (std::abs(sum - 1) <= rounding) continue;
+    if (std::abs(sum - 1) > kRowSumSlack) {
+      throw InputError(fmt::format("the probabilities of '{}'{} sum to {:.6g}, not 1",
+                                   names_[child], describe_row(*this, table, row), sum));
+    }
+    std::for_each(first, first + width, [sum](double& value) { value /= sum; });
+  }
+}
+
+void Network::add_table(Variable child, std::vector<Variable> parents,
+                        std::vector<double> probabilities) {
+  if (child >= names_.size()) throw InputError(fmt::format("there is no variable {}", child));
+  if (has_table(child))
+    throw InputError(fmt::format("variable '{}' has two tables", names_[child]));
+  parents.push_back(child);
+  Factor table{std::move(parents), std::move(probabilities)};
+  check_factor(table, fmt::format("the table of '{}'", names_[child]));
+  normalise_rows(table);
+  table_of_[child] = static_cast<std::uint32_t>(factors_.size());
+  factors_.push_back(std::move(table));
+}
+
+void Network::add_factor(std::vector<Variable> scope, std::vector<double> values) {
+  Factor factor{std::move(scope), std::move(values)};
+  check_factor(factor, fmt::format("factor {}", factors_.size()));
+  factors_.push_back(std::move(factor));
+  bayesian_ = false;
+}
+
+const Factor& Network::table(Variable child) const {
+  const std::optional<std::uint32_t> place = table_of_[child];
+  if (!place) throw InputError(fmt::format("variable '{}' has no table", names_[child]));
+  return factors_[*place];
+}
+
+std::vector<Variable> Network::topological_order() const {
+  enum class Mark : std::uint8_t { unseen, open, done };
+  struct Visit {
+    Variable variable;
+    std::size_t next_parent;
+  };
+  std::vector<Mark> marks(names_.size(), Mark::unseen);
+  std::vector<Variable> order;
+  std::vector<Visit> path;
+  const auto enter = [&](Variable variable) {
+    if (marks[variable] == Mark::open) {
+      std::string cycle = names_[variable];
+      for (; path.back().variable != variable; path.pop_back()) {
+        cycle += " -> " + names_[path.back().variable];
+      }
+      throw InputError(fmt::format("the network has a cycle: {} -> {}", cycle, names_[variable]));
+    }
+    if (marks[variable] == Mark::done) return;
+    marks[variable] = Mark::open;
+    path.push_back({variable, 0});
+  };
+  for (Variable start = 0; start < names_.size(); ++start) {
+    enter(start);
+    while (!path.empty()) {
+      Visit& visit = path.back();
+      const std::vector<Variable>& scope = table(visit.variable).scope;
+      if (visit.next_parent + 1 < scope.size()) {
+        enter(scope[visit.next_parent++]);
+      } else {
+        marks[visit.variable] = Mark::done;
+        order.push_back(visit.variable);
+        path.pop_back();
+      }
+    }
+  }
+  return order;
+}
+
+}  // namespace heft

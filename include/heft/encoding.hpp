@@ -1,0 +1,49 @@
+// Networks as weighted CNF, after Chavira and Darwiche.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "heft/evidence.hpp"
+#include "heft/formula.hpp"
+#include "heft/network.hpp"
+
+namespace heft {
+
+enum class Encoding : std::uint8_t { compact, basic };
+
+/// How one variable of a network appears in its formula.
+struct EncodedVariable {
+  std::string name;
+  std::vector<std::string> states;
+  /// For each state, the literal that is true exactly in that state.
+  std::vector<Literal> indicators;
+};
+
+/// Each solution of non-zero weight is one possible world that agrees with the evidence, and has
+/// that world's weight.
+struct EncodedNetwork {
+  Formula formula;
+  std::vector<EncodedVariable> variables;
+  /// Variables of the formula that determine all the others. A hint, never a projection.
+  std::vector<Literal> support;
+};
+
+EncodedNetwork encode(const Network& network, const Evidence& evidence = {},
+                      Encoding encoding = Encoding::compact);
+
+/// Writes the competition's CNF with the variable map in comments; gzipped if `path` ends in `.gz`,
+/// and to standard output if it is `-`.
+void save(const EncodedNetwork& encoded, const std::string& path);
+
+/// Another tool's solutions of a saved encoding.
+struct DecodedSolutions {
+  std::vector<EncodedVariable> variables;
+  /// One row for each solution, with a state for each variable.
+  std::vector<std::vector<State>> rows;
+};
+
+DecodedSolutions decode(const std::string& encoded_path, const std::string& solutions_path);
+
+}  // namespace heft

@@ -1,0 +1,91 @@
+// A weighted, projected CNF formula with XOR constraints.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "heft/number.hpp"
+
+namespace heft {
+
+/// As in DIMACS: variable v, counted from 1, is true in `v` and false in `-v`.
+using Literal = std::int32_t;
+
+/// Lists of literals, stored end to end.
+class LiteralLists {
+ public:
+  std::size_t size() const { return starts_.size() - 1; }
+  bool empty() const { return size() == 0; }
+  std::size_t literal_count() const { return literals_.size(); }
+  std::span<const Literal> operator[](std::size_t index) const {
+    return {literals_.data() + starts_[index], literals_.data() + starts_[index + 1]};
+  }
+  void push_back(std::span<const Literal> list) {
+    literals_.insert(literals_.end(), list.begin(), list.end());
+    starts_.push_back(literals_.size());
+  }
+
+  struct Iterator {
+    const LiteralLists* lists;
+    std::size_t index;
+    std::span<const Literal> operator*() const { return (*lists)[index]; }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
+  };
+  Iterator begin() const { return {this, 0}; }
+  Iterator end() const { return {this, size()}; }
+
+ private:
+  std::vector<Literal> literals_;
+  std::vector<std::size_t> starts_{0};
+};
+
+/// Naming a variable declares it and all below it. A literal of 0, or a variable past
+/// `kMaxVariables`, throws InputError.
+class Formula {
+ public:
+  static constexpr std::int32_t kMaxVariables = 50'000'000;
+
+  Formula() = default;
+  explicit Formula(std::int32_t variables) { declare(variables); }
+
+  void declare(std::int64_t variables);
+  Literal add_variable();
+  void add_clause(std::span<const Literal> clause);
+  void add_clause(std::initializer_list<Literal> clause) { add_clause(std::span(clause)); }
+  /// An odd number of the literals must be true.
+  void add_xor(std::span<const Literal> literals);
+  void add_xor(std::initializer_list<Literal> literals) { add_xor(std::span(literals)); }
+  /// A literal that is given no weight weighs 1.
+  void set_weight(Literal literal, Number weight);
+  /// Counts assignments to these variables alone. Weights on other variables have no effect.
+  void set_projection(std::vector<Literal> variables);
+
+  std::int32_t variable_count() const { return variables_; }
+  const LiteralLists& clauses() const { return clauses_; }
+  const LiteralLists& xors() const { return xors_; }
+  /// Whether any weight was set, if only to 1.
+  bool is_weighted() const { return !weights_.empty(); }
+  const Number& weight(Literal literal) const;
+  /// Sorted and without repeats.
+  const std::optional<std::vector<Literal>>& projection() const { return projection_; }
+  /// The projection, or every variable if there is none.
+  std::vector<Literal> shown_variables() const;
+
+ private:
+  void declare_all(std::span<const Literal> literals);
+
+  std::int32_t variables_ = 0;
+  LiteralLists clauses_;
+  LiteralLists xors_;
+  /// For each literal, its place in `weights_`. Place 0 holds the weight 1.
+  std::vector<std::uint32_t> weight_places_;
+  std::vector<Number> weights_;
+  std::optional<std::vector<Literal>> projection_;
+};
+
+}  // namespace heft

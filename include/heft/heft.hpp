@@ -1,0 +1,7 @@
+// heft: weighted model counting, sampling and Bayesian-network inference.
+#pragma once
+
+#include "heft/encoding.hpp"
+#include "heft/errors.hpp"
+#include "heft/files.hpp"
+#include "heft/questions.hpp"

@@ -1,0 +1,74 @@
+// How a question is to be answered.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "heft/evidence.hpp"
+
+namespace heft {
+
+enum class Method : std::uint8_t { automatic, hash, weightmc, uniform };
+
+/// As on the command line, where `automatic` is `auto`.
+std::string_view to_string(Method method);
+
+struct Progress {
+  /// What is going on, such as "hashing".
+  std::string_view phase;
+  /// How much of that phase is done, from 0 to 1, where that is known.
+  std::optional<double> fraction;
+};
+
+/// How a caller follows and stops a run. The functions may be called from any of its threads, but
+/// never from two at once.
+struct Monitor {
+  /// Setting this, from another thread or a signal handler, ends the run with the best result so
+  /// far.
+  const std::atomic<bool>* cancel = nullptr;
+  std::function<void(const Progress&)> progress;
+  /// Gets one line for each decision that is taken.
+  std::function<void(std::string_view)> log;
+};
+
+struct Options {
+  static constexpr double kCountEpsilon = 0.8;
+  static constexpr double kSampleEpsilon = 16;
+
+  Method method = Method::automatic;
+  Evidence evidence;
+  /// For `infer`: the variables whose marginals are wanted. Empty means all.
+  std::vector<std::string> query;
+
+  /// A count, or each solution's chance of being sampled, is to be within a factor of 1 + epsilon
+  /// of the truth with probability 1 - delta. Unset, it is `kCountEpsilon` or `kSampleEpsilon`.
+  std::optional<double> epsilon;
+  double delta = 0.2;
+  /// For `infer`: the additive error wanted on every marginal at once.
+  double tolerance = 0.01;
+  /// How many samples to draw (1 if unset). For an estimate, its budget, which then replaces
+  /// epsilon or the tolerance.
+  std::optional<std::uint64_t> samples;
+  std::uint64_t seed = 1;
+
+  /// For `sample`: evenly among the solutions of non-zero weight.
+  bool uniform = false;
+  /// For `sample`: several members of a cell may be returned. Faster, but not independent.
+  bool multisample = false;
+  /// For `weightmc`: a bound on the heaviest solution's weight over the lightest's. Unset, one is
+  /// proved from the weights.
+  std::optional<double> tilt;
+
+  /// 0 means all cores.
+  unsigned threads = 0;
+  std::optional<double> timeout_seconds;
+  std::uint64_t memory_mib = 4096;
+  Monitor monitor;
+};
+
+}  // namespace heft
