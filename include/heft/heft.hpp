@@ -5,3 +5,4 @@
 #include "heft/errors.hpp"
 #include "heft/files.hpp"
 #include "heft/questions.hpp"
+#include "heft/summary.hpp"
