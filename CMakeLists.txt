@@ -47,9 +47,7 @@ heft_folder(counter)
 heft_folder(sampler)
 heft_folder(inference)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt")
-  add_subdirectory(tools)
-endif()
+add_subdirectory(tools)
 
 if(HEFT_TESTS)
   enable_testing()

@@ -1,0 +1,94 @@
+// heft count: the Model Counting Competition's lines for a formula, and plain words for a network.
+#include <fmt/format.h>
+
+#include "heft/questions.hpp"
+#include "tools/request.hpp"
+
+namespace heft::tools {
+namespace {
+
+constexpr std::string_view kExamples = R"(Examples:
+  heft count formula.cnf.gz                      a weighted or projected count
+  heft count formula.cnf -e 0.1 -d 0.05          within 10%, 19 times in 20
+  heft count greenhouse.bif -g Leaves=wilted     the probability of the evidence)";
+
+std::string describe_guarantee(const CountResult& result) {
+  if (result.guarantee == Guarantee::exact) return "exact";
+  if (result.guarantee == Guarantee::estimate) return "an estimate, with no proof of its accuracy";
+  std::string claim;
+  if (result.guarantee == Guarantee::pac && result.epsilon) {
+    claim = fmt::format("within a factor of {:.12g} of the truth, which lies", 1 + *result.epsilon);
+  } else {
+    claim = "less accurate than was asked; the truth lies";
+  }
+  return fmt::format("{} between {} and {} {}", claim, result.lower.value_or(0).to_string(6),
+                     result.upper ? result.upper->to_string(6) : "infinity",
+                     describe_confidence(result));
+}
+
+/// The competition's words for the precision and notation of a value.
+std::string_view notation(const CountResult& result, bool weighted) {
+  const bool is_digits = result.value.find_first_not_of("0123456789") == std::string::npos;
+  if (result.is_integer || (is_digits && !weighted)) return "arb int";
+  return result.value.find('e') == std::string::npos ? "double float" : "double prec-sci";
+}
+
+std::string competition_lines(const Formula& formula, const Evidence& evidence,
+                              const CountResult& result) {
+  const bool weighted = formula.is_weighted() || !evidence.likelihoods.empty();
+  std::string_view status = "UNKNOWN";
+  if (result.satisfiable) status = *result.satisfiable ? "SATISFIABLE" : "UNSATISFIABLE";
+  std::string lines = fmt::format("c o method: {}\nc o guarantee: {}\ns {}\n", describe_run(result),
+                                  describe_guarantee(result), status);
+  lines += fmt::format("c s type {}{}mc\n", formula.projection() ? "p" : "", weighted ? "w" : "");
+  lines += fmt::format("c s {}log10-estimate {:.15g}\n", result.count.is_negative() ? "neg" : "",
+                       result.count.log10());
+  lines += fmt::format("c s {} {} {}\n", result.guarantee == Guarantee::exact ? "exact" : "approx",
+                       notation(result, weighted), result.value);
+  if (result.guarantee == Guarantee::pac && result.epsilon && result.delta) {
+    lines +=
+        fmt::format("c s pac guarantees epsilon: {} delta: {}\n", *result.epsilon, *result.delta);
+  }
+  return lines;
+}
+
+std::string network_lines(const Network& network, const CountResult& result) {
+  return fmt::format("{:13}{}\nlog10        {:.9g}\nGuarantee    {}\nMethod       {}\n",
+                     network.is_bayesian() ? "P(evidence)" : "Z(evidence)", result.value,
+                     result.count.log10(), describe_guarantee(result), describe_run(result));
+}
+
+void write_json(OutputFile& out, const CountResult& result) {
+  JsonWriter json(out);
+  json.member("value", result.value);
+  json.member("log10", result.count.log10());
+  if (result.lower) json.member("lower_log10", result.lower->log10());
+  if (result.upper) json.member("upper_log10", result.upper->log10());
+  json.member("satisfiable", result.satisfiable);
+  write_common_members(json, result);
+  json.close();
+}
+
+Exit run(const Arguments& arguments) {
+  Request request(arguments, Question::count);
+  const CountResult result = count(request.model, request.options);
+  request.console.end_progress();
+  if (request.wants_json) {
+    write_json(request.out, result);
+  } else if (const Formula* formula = request.model.formula()) {
+    request.out.write(competition_lines(*formula, request.options.evidence, result));
+  } else {
+    request.out.write(network_lines(*request.model.network(), result));
+  }
+  return request.finish(result);
+}
+
+}  // namespace
+
+Command count_command() {
+  return question_command(Question::count,
+                          "The total weight of the solutions, or the probability of evidence",
+                          kExamples, run);
+}
+
+}  // namespace heft::tools

@@ -1,0 +1,113 @@
+// Each group of flags stands beside the function that reads it.
+#include "tools/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "heft/errors.hpp"
+#include "heft/files.hpp"
+
+namespace heft::tools {
+namespace {
+
+Likelihood parse_likelihood(std::string_view text) {
+  // A name may hold '=', but a number cannot.
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("'{}' is not of the form VARIABLE=L1,L2,...", text));
+  }
+  Likelihood likelihood{std::string(text.substr(0, equals)), {}};
+  for (std::size_t start = equals + 1; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    std::string_view word = text.substr(start, end - start);
+    word.remove_prefix(std::min(word.find_first_not_of(' '), word.size()));
+    word = word.substr(0, word.find_last_not_of(' ') + 1);
+    const auto value = parse_real(word);
+    if (!value) {
+      throw InputError(fmt::format("the likelihood of '{}' has '{}', which is not a usable number",
+                                   likelihood.variable, word));
+    }
+    likelihood.values.push_back(*value);
+    start = end + 1;
+  }
+  return likelihood;
+}
+
+}  // namespace
+
+FlagGroup input_flags() {
+  return {"Input",
+          {{"given", 'g', "VAR=STATE", "An observation; in a formula, 3=true or 3=false", true},
+           {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
+           {"evidence", 0, "FILE", "Observations, as a JSON object of variable: state", true},
+           {"format", 0, "NAME", "The model's format (default: by extension or content)"},
+           {"dialect", 0, "NAME", "How to read a CNF's w lines, where the file leaves that open"}}};
+}
+
+Model read_model(const std::string& path, const Arguments& arguments, Console& console) {
+  LoadOptions options;
+  options.format = arguments.value("format");
+  options.dialect = arguments.value("dialect");
+  Model model = load(path, options);
+  for (const std::string& notice : model.source().notices) console.notice(notice);
+  return model;
+}
+
+Evidence read_evidence(const Model& model, const Arguments& arguments) {
+  Evidence evidence;
+  for (const std::string& path : arguments.values("evidence")) {
+    Evidence loaded = load_evidence(path, model);
+    std::ranges::move(loaded.given, std::back_inserter(evidence.given));
+    std::ranges::move(loaded.likelihoods, std::back_inserter(evidence.likelihoods));
+  }
+  for (const std::string& text : arguments.values("given")) {
+    evidence.given.push_back(parse_observation(model, text));
+  }
+  for (const std::string& text : arguments.values("likelihood")) {
+    evidence.likelihoods.push_back(parse_likelihood(text));
+  }
+  return evidence;
+}
+
+FlagGroup output_flags() {
+  return {"Output",
+          {{"output", 'o', "FILE", "Write here, whole or not at all (default: standard output)"},
+           {"json", 0, "", "Write one JSON object"},
+           {"quiet", 0, "", "Show no notices and no progress"},
+           {"verbose", 'v', "", "Show each decision that is taken"}}};
+}
+
+std::string output_path(const Arguments& arguments) { return arguments.value("output", "-"); }
+
+FlagGroup option_flags(Question question) {
+  FlagGroup group{"Method and limits", {}};
+  for (const OptionSpec& option : option_table()) {
+    if (!option.questions.contains(question)) continue;
+    group.flags.push_back(
+        {option.name, option.short_name, option.value_name, option.describe(), option.is_list()});
+  }
+  return group;
+}
+
+Options read_options(const Arguments& arguments, Question question) {
+  Options options;
+  for (const OptionSpec& option : option_table()) {
+    for (const std::string& text : arguments.values(option.name)) option.set(options, text);
+  }
+  validate(options, question);
+  return options;
+}
+
+std::string method_help(Question question) {
+  std::string help = "Methods:\n";
+  for (const MethodSpec& method : method_table()) {
+    if (method.questions.contains(question)) {
+      help += fmt::format("  {:12}{}\n", method.name, method.help);
+    }
+  }
+  return help;
+}
+
+}  // namespace heft::tools

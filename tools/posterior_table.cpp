@@ -1,0 +1,119 @@
+// The layout of the table and the words under it.
+#include "tools/posterior_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/request.hpp"
+#include "tools/text.hpp"
+
+namespace heft::tools {
+namespace {
+
+constexpr std::size_t kBarCells = 24;
+/// A longer name pushes its own line out, and no other.
+constexpr std::size_t kWidestColumn = 32;
+/// With fewer effective samples, the standard errors are themselves unreliable.
+constexpr double kHandful = 30;
+
+class Columns {
+ public:
+  explicit Columns(const InferResult& result)
+      : has_errors_(!result.marginals.standard_errors.empty()) {
+    for (const Variable variable : result.marginals.variables) {
+      widen(variable_, result.model.variable_name(variable));
+      for (std::size_t state = 0; state < result.model.state_count(variable); ++state) {
+        widen(state_, result.model.state_name(variable, static_cast<State>(state)));
+      }
+    }
+  }
+
+  bool has_errors() const { return has_errors_; }
+  std::string heading() const { return line("Variable", "State", "Posterior", "Std. error", ""); }
+  std::string line(std::string_view variable, std::string_view state, std::string_view probability,
+                   std::string_view error, std::string_view picture) const {
+    std::string text = fmt::format("{:{}}  {:{}}  {:>9}", printable(variable), variable_,
+                                   printable(state), state_, probability);
+    if (has_errors_) text += fmt::format("  {:>10}", error);
+    text.append("  ").append(picture);
+    text.erase(text.find_last_not_of(' ') + 1);
+    return text + "\n";
+  }
+
+ private:
+  static void widen(std::size_t& width, std::string_view name) {
+    width = std::clamp(name.size(), width, kWidestColumn);
+  }
+
+  std::size_t variable_ = std::string_view("Variable").size();
+  std::size_t state_ = std::string_view("State").size();
+  bool has_errors_;
+};
+
+/// What is merely unlikely must not look impossible.
+std::string rounded(double number) {
+  return number > 0 && number < 1e-4 ? fmt::format("{:.1e}", number)
+                                     : fmt::format("{:.4f}", number);
+}
+
+std::string describe_guarantee(const InferResult& result) {
+  if (result.guarantee == Guarantee::exact) return "exact";
+  if (result.guarantee != Guarantee::estimate && result.epsilon) {
+    return fmt::format("every posterior is within {:.3g} of the truth {}", *result.epsilon,
+                       describe_confidence(result));
+  }
+  if (result.effective_samples < kHandful) {
+    return "an estimate that rests on too few effective samples to be relied on";
+  }
+  return "an estimate, with no proof of its accuracy";
+}
+
+std::string footer(const InferResult& result) {
+  std::string text = "\n";
+  if (result.evidence_weight) {
+    const Network* network = result.model.network();
+    const bool is_exact = result.guarantee == Guarantee::exact;
+    text +=
+        fmt::format("{}(evidence)  {}{}\n", network && network->is_bayesian() ? "P" : "Z",
+                    is_exact ? "" : "about ", result.evidence_weight->to_string(is_exact ? 6 : 3));
+  }
+  text += fmt::format("Guarantee    {}\n", describe_guarantee(result));
+  if (result.samples > 0) {
+    text += fmt::format("Samples      {}, worth {:.0f} independent ones\n", result.samples,
+                        result.effective_samples);
+  }
+  return text + fmt::format("Method       {}\n", describe_run(result));
+}
+
+}  // namespace
+
+void write_posterior_table(OutputFile& out, const InferResult& result, const Evidence& evidence) {
+  const Model& model = result.model;
+  const Marginals& marginals = result.marginals;
+  std::vector<const Observation*> observations(model.variable_count());
+  for (const Observation& given : evidence.given)
+    observations[model.variable(given.variable)] = &given;
+
+  const Columns columns(result);
+  out.write(columns.heading());
+  for (std::size_t index = 0; index < marginals.variables.size(); ++index) {
+    const Variable variable = marginals.variables[index];
+    if (const Observation* given = observations[variable]) {
+      out.write(columns.line(given->variable, given->state, "observed", "", ""));
+      continue;
+    }
+    for (std::size_t state = 0; state < marginals[index].size(); ++state) {
+      const std::size_t place = marginals.offsets[index] + state;
+      const double probability = marginals.probabilities[place];
+      out.write(columns.line(state == 0 ? model.variable_name(variable) : "",
+                             model.state_name(variable, static_cast<State>(state)),
+                             rounded(probability),
+                             columns.has_errors() ? rounded(marginals.standard_errors[place]) : "",
+                             bar(probability, kBarCells)));
+    }
+  }
+  out.write(footer(result));
+}
+
+}  // namespace heft::tools

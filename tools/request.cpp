@@ -1,0 +1,89 @@
+// The steps before and after a question is asked.
+#include "tools/request.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "tools/inputs.hpp"
+#include "tools/signals.hpp"
+
+namespace heft::tools {
+namespace {
+
+/// Reads the model, and completes `options` for it.
+Model read_inputs(const Arguments& arguments, Console& console, Options& options) {
+  if (options.timeout_seconds) set_deadline(*options.timeout_seconds);
+  Model model = read_model(arguments.value(kModelOperand.name), arguments, console);
+  options.evidence = read_evidence(model, arguments);
+  options.monitor = console.monitor();
+  options.monitor.cancel = defer_interrupts();
+  if (options.timeout_seconds) {
+    options.timeout_seconds = std::max(*options.timeout_seconds - seconds_since_start(),
+                                       std::numeric_limits<double>::min());
+  }
+  return model;
+}
+
+std::string_view name_of(Limit limit) {
+  constexpr std::array names{"none", "time", "memory", "interrupt"};
+  return names.at(static_cast<std::size_t>(limit));
+}
+
+}  // namespace
+
+Command question_command(Question question, std::string_view summary, std::string_view examples,
+                         Exit (*run)(const Arguments&)) {
+  return {.name = to_string(question),
+          .summary = summary,
+          .operands = {kModelOperand},
+          .groups = {input_flags(), option_flags(question), output_flags()},
+          .footer = fmt::format("{}\n{}", method_help(question), examples),
+          .run = run};
+}
+
+Request::Request(const Arguments& arguments, Question question)
+    : console(arguments),
+      options(read_options(arguments, question)),
+      model(read_inputs(arguments, console, options)),
+      wants_json(arguments.has("json")),
+      out(output_path(arguments)) {}
+
+Exit Request::finish(const Result& result) {
+  out.commit();
+  for (const std::string& notice : result.notices) console.notice(notice);
+  if (result.stopped_by == Limit::none) return Exit::answered;
+  const std::string cause = result.stopped_by == Limit::interrupt
+                                ? "interrupted"
+                                : fmt::format("out of {}", name_of(result.stopped_by));
+  console.notice(cause + "; this is the best result so far");
+  return Exit::limit;
+}
+
+void write_common_members(JsonWriter& json, const Result& result) {
+  json.member("method", to_string(result.method));
+  json.member("guarantee", to_string(result.guarantee));
+  if (result.epsilon) json.member("epsilon", result.epsilon);
+  if (result.delta) json.member("delta", result.delta);
+  json.member("seed", result.seed);
+  json.member("seconds", result.seconds);
+  if (result.stopped_by != Limit::none) json.member("stopped_by", name_of(result.stopped_by));
+  if (!result.notices.empty()) json.member("notices", result.notices);
+}
+
+std::string describe_run(const Result& result) {
+  return fmt::format("{}, seed {}, {:.3f} s", to_string(result.method), result.seed,
+                     result.seconds);
+}
+
+std::string describe_confidence(const Result& result) {
+  const double delta = result.delta.value_or(0);
+  if (delta == 0) return "with certainty";
+  // Rounding 1 - delta must not turn it into 1.
+  return delta < 1e-6 ? fmt::format("with probability at least 1 - {}", delta)
+                      : fmt::format("with probability at least {:.12g}", 1 - delta);
+}
+
+}  // namespace heft::tools

@@ -1,0 +1,43 @@
+// What count, sample and infer have in common, from the arguments to the exit code.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/formats/output_file.hpp"
+#include "core/model/option_table.hpp"
+#include "heft/results.hpp"
+#include "tools/command.hpp"
+#include "tools/console.hpp"
+#include "tools/json_writer.hpp"
+
+namespace heft::tools {
+
+Command question_command(Question question, std::string_view summary, std::string_view examples,
+                         Exit (*run)(const Arguments&));
+
+/// The members are made in an order that reports each mistake before any long work: the options,
+/// the model, the evidence, the output file.
+struct Request {
+  Request(const Arguments& arguments, Question question);
+
+  /// Commits the output, and shows the result's notices.
+  Exit finish(const Result& result);
+
+  Console console;
+  Options options;
+  Model model;
+  bool wants_json;
+  OutputFile out;
+};
+
+/// The members that every answer has.
+void write_common_members(JsonWriter& json, const Result& result);
+
+/// Such as `hash, seed 1, 0.012 s`.
+std::string describe_run(const Result& result);
+
+/// Such as `with probability at least 0.8`.
+std::string describe_confidence(const Result& result);
+
+}  // namespace heft::tools

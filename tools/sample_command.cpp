@@ -1,0 +1,86 @@
+// heft sample: writes samples as they are drawn, so that memory does not grow with their number.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "heft/questions.hpp"
+#include "tools/inputs.hpp"
+#include "tools/request.hpp"
+#include "tools/row_writer.hpp"
+
+namespace heft::tools {
+namespace {
+
+constexpr std::string_view kExamples = R"(Examples:
+  heft sample formula.cnf -n 10                            lines of literals, by weight
+  heft sample formula.cnf -n 1000 --uniform --multisample  evenly, several from each cell
+  heft sample greenhouse.bif -g Leaves=wilted -n 1000 -o samples.csv)";
+
+RowWriter::Style style_for(const Request& request) {
+  using enum RowWriter::Style;
+  if (request.model.network() != nullptr) return request.wants_json ? json_objects : csv;
+  return request.wants_json ? json_lists : literal_lines;
+}
+
+void add_columns(RowWriter& rows, const Model& model, std::span<const Variable> variables) {
+  const Network* network = model.network();
+  for (const Variable variable : variables) {
+    rows.add_column(model.variable_name(variable), network != nullptr
+                                                       ? network->states(variable)
+                                                       : std::span<const std::string>());
+  }
+}
+
+std::string describe_samples(const SampleResult& result) {
+  std::string claim = "there is no proof of how they are distributed";
+  if (result.guarantee == Guarantee::exact) {
+    claim = "each solution has exactly its due chance";
+  } else if (result.guarantee == Guarantee::pac && result.epsilon) {
+    claim = fmt::format("each solution's chance is within a factor of {:.12g} of its due",
+                        1 + *result.epsilon);
+  }
+  return fmt::format("{} sample{} ({}){}; {}", result.rows, result.rows == 1 ? "" : "s",
+                     describe_run(result), result.independent ? "" : ", not independent", claim);
+}
+
+Exit run(const Arguments& arguments) {
+  Request request(arguments, Question::sample);
+  JsonWriter json(request.out);
+  RowWriter rows(request.out, style_for(request));
+  const bool shares_terminal = output_path(arguments) == "-" && isatty(STDOUT_FILENO) != 0;
+
+  // Nothing is written before the first sample, so that an error leaves the output empty.
+  bool started = false;
+  const auto start = [&](std::span<const Variable> variables) {
+    if (std::exchange(started, true)) return;
+    if (shares_terminal) request.console.end_progress();
+    add_columns(rows, request.model, variables);
+    if (request.wants_json) json.key("samples");
+  };
+  const SampleResult result = sample(request.model, request.options, [&](const SampleBlock& block) {
+    start(block.variables);
+    rows.write(block.states, block.rows);
+  });
+  request.console.end_progress();
+  start(result.variables);
+  rows.finish();
+
+  if (request.wants_json) {
+    json.member("independent", result.independent);
+    write_common_members(json, result);
+    json.close();
+  }
+  const Exit exit = request.finish(result);
+  if (!request.wants_json) request.console.notice(describe_samples(result));
+  return exit;
+}
+
+}  // namespace
+
+Command sample_command() {
+  return question_command(Question::sample, "Solutions, drawn in proportion to their weight",
+                          kExamples, run);
+}
+
+}  // namespace heft::tools
