@@ -1,0 +1,78 @@
+// The table of formats, and the choice among them.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/formats/cnf_weights.hpp"
+#include "core/formats/readers.hpp"
+#include "core/formats/text.hpp"
+
+namespace heft {
+namespace {
+
+struct Format {
+  std::string_view name;
+  /// In lower case, each followed by a space.
+  std::string_view extensions;
+  bool (*looks_like)(const Input&);
+  Model (*read)(const Input&, const LoadOptions&, Source);
+};
+
+constexpr std::array kFormats{
+    Format{"bif", ".bif ", looks_like_bif, read_bif},
+    Format{"cnf", ".cnf .wcnf .pcnf ", looks_like_cnf, read_cnf},
+};
+
+std::string format_names() {
+  std::string names;
+  for (const Format& format : kFormats) (names += names.empty() ? "" : ", ") += format.name;
+  return names;
+}
+
+/// Null if the options name none.
+const Format* named_format(const LoadOptions& options) {
+  if (options.format.empty()) return nullptr;
+  for (const Format& format : kFormats) {
+    if (is_keyword(options.format, format.name)) return &format;
+  }
+  throw UsageError(
+      fmt::format("there is no format {}; heft reads {}", excerpt(options.format), format_names()));
+}
+
+const Format& detected_format(const Input& input) {
+  std::string name = input.name();
+  std::ranges::transform(name, name.begin(), lower_case);
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
+    for (const Format& format : kFormats) {
+      if (format.extensions.find(name.substr(dot) + ' ') != std::string_view::npos) return format;
+    }
+  }
+  for (const Format& format : kFormats) {
+    if (format.looks_like(input)) return format;
+  }
+  input.fail(nullptr, fmt::format("is in no format that heft recognises; it reads {}, and "
+                                  "--format names one",
+                                  format_names()));
+}
+
+}  // namespace
+
+Model parse(std::string_view text, const LoadOptions& options, const std::string& name) {
+  const Format* const named = named_format(options);
+  check_dialect_name(options.dialect);
+  const Input input(text, name);
+  if (input.text().find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    input.fail(nullptr, "is empty");
+  }
+  const Format& format = named != nullptr ? *named : detected_format(input);
+  return input.blaming(nullptr, [&] {
+    return format.read(input, options, Source{name, std::string(format.name), {}, {}});
+  });
+}
+
+Model load(const std::string& path, const LoadOptions& options) {
+  return parse(read_file(path), options, input_name(path));
+}
+
+}  // namespace heft
