@@ -25,3 +25,9 @@ foreach(source IN LISTS sources)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()
+
+# The command is tested from outside, as its users meet it.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME command COMMAND Python3::Interpreter -B -m unittest
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/tools")
+set_tests_properties(command PROPERTIES ENVIRONMENT "HEFT=$<TARGET_FILE:heft_command>")
