@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# shellcheck disable=SC2034
 build_packages=(cmake g++ ninja-build libboost-dev libcli11-dev libcryptominisat5-dev libfmt-dev
   libgmp-dev libhwy-dev libtbb-dev nlohmann-json3-dev zlib1g-dev)
 

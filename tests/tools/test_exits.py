@@ -3,6 +3,7 @@
 import os
 import pty
 import signal
+import subprocess
 import time
 
 from command import BRIDGE, PATIENCE_SECONDS, ROOT, CommandTest, pigeonhole
@@ -103,10 +104,11 @@ class Limits(CommandTest):
         self.assertEqual(process.returncode, -signal.SIGINT)
 
     def test_progress_shows_only_on_a_terminal(self) -> None:
-        words = ("sample", BRIDGE, "-n", "1e12", "-o", os.devnull)
-        self.assertNotIn("%", self.heft(*words, "--timeout", 0.8, code=4).stderr)
+        words = ("sample", BRIDGE, "-n", "1e12", "--timeout")
+        piped = self.start(*words, 0.8, stdout=subprocess.DEVNULL)
+        self.assertNotIn(b"\r", piped.stderr.read())
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
-        self.start(*words, "--timeout", PATIENCE_SECONDS, stderr=terminal)
+        self.start(*words, PATIENCE_SECONDS, stdout=subprocess.DEVNULL, stderr=terminal)
         os.close(terminal)
         self.assertRegex(os.read(screen, 4096), rb"^\r +\d+\.\d s  \w")
