@@ -1,0 +1,228 @@
+// Chavira and Darwiche's encodings. Indicator literals stand for states, and weighted parameter
+// variables for table entries. Unlike in their compact encoding, every parameter is defined by the
+// indicators in both directions, so solutions and possible worlds stay one-to-one.
+#include "encoder/network_to_cnf.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "encoder/cubes.hpp"
+#include "encoder/gates.hpp"
+
+namespace heft {
+namespace {
+
+using Domain = std::vector<State>;
+
+Domain all_states(const Network& network, Variable variable) {
+  Domain states(network.states(variable).size());
+  std::iota(states.begin(), states.end(), State{0});
+  return states;
+}
+
+/// For each variable, the states that the evidence leaves it.
+std::vector<Domain> open_states(const Network& network, const Findings& findings) {
+  std::vector<Domain> domains;
+  domains.reserve(network.variable_count());
+  for (Variable variable = 0; variable < network.variable_count(); ++variable) {
+    domains.push_back(all_states(network, variable));
+  }
+  for (const Findings::Hard& hard : findings.hard) {
+    std::erase_if(domains[hard.variable], [&](State state) { return state != hard.state; });
+  }
+  for (const Findings::Soft& soft : findings.soft) {
+    std::erase_if(domains[soft.variable], [&](State state) { return soft.values[state] == 0; });
+  }
+  return domains;
+}
+
+/// A factor without the entries that the evidence rules out.
+struct Slice {
+  /// The variables that have two or more open states, and how many.
+  std::vector<Variable> axes;
+  std::vector<std::size_t> sizes;
+  std::vector<double> values;
+};
+
+class Encoder {
+ public:
+  Encoder(const Network& network, const Findings& findings, Encoding encoding)
+      : network_(network),
+        findings_(findings),
+        is_compact_(encoding == Encoding::compact),
+        domains_(open_states(network, findings)) {}
+
+  EncodedNetwork encode() {
+    if (!is_compact_) check_basic_size();
+    for (Variable variable = 0; variable < network_.variable_count(); ++variable) {
+      add_variable(variable);
+    }
+    for (const Factor& factor : network_.factors()) add_factor(factor);
+    for (const Findings::Soft& soft : findings_.soft) add_factor({{soft.variable}, soft.values});
+    return std::move(encoded_);
+  }
+
+ private:
+  Literal indicator(Variable variable, std::size_t state) const {
+    return encoded_.variables[variable].indicators[state];
+  }
+
+  void check_basic_size() const {
+    std::size_t literals = 0;
+    for (const Factor& factor : network_.factors()) {
+      literals += factor.values.size() * (3 * factor.scope.size() + 1);
+    }
+    Gates::check_size(literals);
+  }
+
+  void add_variable(Variable variable) {
+    const std::vector<std::string>& states = network_.states(variable);
+    const Domain& open = domains_[variable];
+    std::vector<Literal> indicators(states.size());
+    if (is_compact_ && states.size() == 2) {
+      indicators[1] = formula_.add_variable();
+      indicators[0] = -indicators[1];
+    } else {
+      for (Literal& literal : indicators) literal = formula_.add_variable();
+      gates_.exactly_one(indicators);
+    }
+    if (open.size() == 1 && states.size() > 1) {
+      formula_.add_clause({indicators[open.front()]});
+    } else {
+      for (const State state : all_states(network_, variable)) {
+        if (!std::ranges::binary_search(open, state)) formula_.add_clause({-indicators[state]});
+      }
+    }
+    if (open.size() > 1 && !is_function_of_parents(variable)) {
+      // The first open state holds when no other does.
+      for (const State state : std::span(open).subspan(1)) {
+        encoded_.support.push_back(indicators[state]);
+      }
+    }
+    encoded_.variables.push_back({network_.name(variable), states, std::move(indicators)});
+  }
+
+  bool is_function_of_parents(Variable variable) const {
+    if (!network_.is_bayesian()) return false;
+    const std::vector<double> values = slice(network_.table(variable)).values;
+    const auto width = std::ssize(domains_[variable]);
+    for (auto row = values.begin(); row != values.end(); row += width) {
+      if (std::count(row, row + width, 0.0) < width - 1) return false;
+    }
+    return true;
+  }
+
+  Slice slice(const Factor& factor) const {
+    Slice kept;
+    std::vector<std::uint32_t> entries{0};
+    for (const Variable variable : factor.scope) {
+      const Domain& open = domains_[variable];
+      if (open.size() > 1) {
+        kept.axes.push_back(variable);
+        kept.sizes.push_back(open.size());
+      }
+      const auto states = static_cast<std::uint32_t>(network_.states(variable).size());
+      std::vector<std::uint32_t> longer;
+      longer.reserve(entries.size() * open.size());
+      for (const std::uint32_t entry : entries) {
+        for (const State state : open) longer.push_back(entry * states + state);
+      }
+      entries = std::move(longer);
+    }
+    kept.values.reserve(entries.size());
+    for (const std::uint32_t entry : entries) kept.values.push_back(factor.values[entry]);
+    return kept;
+  }
+
+  void add_factor(const Factor& factor) {
+    if (is_compact_) {
+      add_compact(slice(factor));
+    } else {
+      add_basic(factor);
+    }
+  }
+
+  void add_basic(const Factor& factor) {
+    std::vector<Literal> row(factor.scope.size());
+    for (std::size_t entry = 0; entry < factor.values.size(); ++entry) {
+      for (std::size_t i = row.size(), rest = entry; i-- > 0;) {
+        const std::size_t states = network_.states(factor.scope[i]).size();
+        row[i] = indicator(factor.scope[i], rest % states);
+        rest /= states;
+      }
+      const Literal parameter = gates_.conjunction(row);
+      formula_.set_weight(parameter, factor.values[entry]);
+      if (factor.values[entry] == 0) formula_.add_clause({-parameter});
+    }
+  }
+
+  void add_compact(const Slice& table) {
+    if (table.values.empty()) return;
+    const auto value_of = [&](const Cube& cube) { return table.values[cube.entry]; };
+    std::vector<Cube> weighted;
+    for (const Cube& cube : cover_with_cubes(table.values, table.sizes)) {
+      if (value_of(cube) == 0) {
+        gates_.forbid(literals_of(table, cube));
+      } else {
+        weighted.push_back(cube);
+      }
+    }
+    std::ranges::stable_sort(weighted, {}, value_of);
+    for (auto first = weighted.begin(); first != weighted.end();) {
+      auto last = first + 1;
+      // Along one axis, each entry has an indicator of its own to carry the weight.
+      while (table.axes.size() > 1 && last != weighted.end() &&
+             value_of(*last) == value_of(*first)) {
+        ++last;
+      }
+      formula_.set_weight(parameter_for(table, {first, last}), value_of(*first));
+      first = last;
+    }
+  }
+
+  /// A literal with no weight yet that is true exactly when one of `cubes` holds.
+  Literal parameter_for(const Slice& table, std::span<const Cube> cubes) {
+    std::vector<Literal> cases;
+    for (const Cube& cube : cubes) {
+      const std::span<const Literal> literals = literals_of(table, cube);
+      cases.push_back(literals.size() == 1 ? literals.front() : gates_.conjunction(literals));
+    }
+    const bool can_carry = cases.size() == 1 && formula_.weight(cases[0]).rounded() == Weight(1);
+    return can_carry ? cases[0] : gates_.disjunction(cases);
+  }
+
+  /// Valid until the next call.
+  std::span<const Literal> literals_of(const Slice& table, const Cube& cube) {
+    literals_.clear();
+    for (std::size_t axis = table.axes.size(), rest = cube.entry; axis-- > 0;) {
+      const Variable variable = table.axes[axis];
+      if ((cube.free_axes >> axis & 1) == 0) {
+        literals_.push_back(indicator(variable, domains_[variable][rest % table.sizes[axis]]));
+      }
+      rest /= table.sizes[axis];
+    }
+    std::ranges::reverse(literals_);
+    return literals_;
+  }
+
+  const Network& network_;
+  const Findings& findings_;
+  bool is_compact_;
+  std::vector<Domain> domains_;
+  EncodedNetwork encoded_;
+  Formula& formula_ = encoded_.formula;
+  Gates gates_{formula_};
+  std::vector<Literal> literals_;
+};
+
+}  // namespace
+
+EncodedNetwork encode(const Network& network, const Findings& findings, Encoding encoding) {
+  return Encoder(network, findings, encoding).encode();
+}
+
+EncodedNetwork encode(const Network& network, const Evidence& evidence, Encoding encoding) {
+  return encode(network, resolve(Model(network), evidence), encoding);
+}
+
+}  // namespace heft
