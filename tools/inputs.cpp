@@ -43,7 +43,7 @@ FlagGroup input_flags() {
            {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
            {"evidence", 0, "FILE", "Observations, as a JSON object of variable: state", true},
            {"format", 0, "NAME", "The model's format (default: by extension or content)"},
-           {"dialect", 0, "NAME", "How to read a CNF's w lines, where the file leaves that open"}}};
+           {"dialect", 0, "NAME", "How to read a CNF's weights, such as cachet, deweight or waps"}}};
 }
 
 Model read_model(const std::string& path, const Arguments& arguments, Console& console) {
