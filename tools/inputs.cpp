@@ -38,12 +38,13 @@ Likelihood parse_likelihood(std::string_view text) {
 }  // namespace
 
 FlagGroup input_flags() {
-  return {"Input",
-          {{"given", 'g', "VAR=STATE", "An observation; in a formula, 3=true or 3=false", true},
-           {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
-           {"evidence", 0, "FILE", "Observations, as a JSON object of variable: state", true},
-           {"format", 0, "NAME", "The model's format (default: by extension or content)"},
-           {"dialect", 0, "NAME", "How to read a CNF's weights, such as cachet, deweight or waps"}}};
+  return {
+      "Input",
+      {{"given", 'g', "VAR=STATE", "An observation; in a formula, 3=true or 3=false", true},
+       {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
+       {"evidence", 0, "FILE", "Observations, as a JSON object of variable: state", true},
+       {"format", 0, "NAME", "The model's format (default: by extension or content)"},
+       {"dialect", 0, "NAME", "How to read a CNF's weights, such as cachet, deweight or waps"}}};
 }
 
 Model read_model(const std::string& path, const Arguments& arguments, Console& console) {
