@@ -26,7 +26,7 @@ void Gates::forbid(std::span<const Literal> literals) {
   for (const Literal literal : literals) clause_.push_back(-literal);
   // Not every reader takes an empty clause, so a true variable is denied in its place.
   if (literals.empty()) clause_.assign(1, -conjunction({}));
-  check_size(formula_.clauses().literal_count() + clause_.size());
+  check_size(formula_.clauses().item_count() + clause_.size());
   formula_.add_clause(clause_);
 }
 
@@ -59,7 +59,7 @@ Literal Gates::disjunction(std::span<const Literal> inputs) {
 }
 
 void Gates::define(Literal output, std::span<const Literal> inputs, Literal sign) {
-  check_size(formula_.clauses().literal_count() + 3 * inputs.size() + 1);
+  check_size(formula_.clauses().item_count() + 3 * inputs.size() + 1);
   clause_.clear();
   for (const Literal input : inputs) {
     formula_.add_clause({sign * input, -output});

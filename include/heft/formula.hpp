@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "heft/lists.hpp"
 #include "heft/number.hpp"
 
 namespace heft {
@@ -15,34 +16,7 @@ namespace heft {
 /// As in DIMACS: variable v, counted from 1, is true in `v` and false in `-v`.
 using Literal = std::int32_t;
 
-/// Lists of literals, stored end to end.
-class LiteralLists {
- public:
-  std::size_t size() const { return starts_.size() - 1; }
-  bool empty() const { return size() == 0; }
-  std::size_t literal_count() const { return literals_.size(); }
-  std::span<const Literal> operator[](std::size_t index) const {
-    return {literals_.data() + starts_[index], literals_.data() + starts_[index + 1]};
-  }
-  void push_back(std::span<const Literal> list) {
-    literals_.insert(literals_.end(), list.begin(), list.end());
-    starts_.push_back(literals_.size());
-  }
-
-  struct Iterator {
-    const LiteralLists* lists;
-    std::size_t index;
-    std::span<const Literal> operator*() const { return (*lists)[index]; }
-    void operator++() { ++index; }
-    bool operator==(const Iterator&) const = default;
-  };
-  Iterator begin() const { return {this, 0}; }
-  Iterator end() const { return {this, size()}; }
-
- private:
-  std::vector<Literal> literals_;
-  std::vector<std::size_t> starts_{0};
-};
+using LiteralLists = Lists<Literal>;
 
 /// Naming a variable declares it and all below it. A literal of 0, or a variable past
 /// `kMaxVariables`, throws InputError.

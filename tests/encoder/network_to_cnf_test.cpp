@@ -170,7 +170,7 @@ TEST_CASE("the compact encoding of an AND gate is its three prime clauses") {
   const EncodedNetwork encoded = encode(network);
   CHECK(encoded.formula.variable_count() == 3);
   CHECK(encoded.formula.clauses().size() == 3);
-  CHECK(encoded.formula.clauses().literal_count() == 7);
+  CHECK(encoded.formula.clauses().item_count() == 7);
   CHECK(encoded.support == std::vector<Literal>{1, 2});
   CHECK(encode(network, {}, Encoding::basic).formula.variable_count() == 6 + 12);
 }

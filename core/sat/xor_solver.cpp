@@ -1,0 +1,111 @@
+#include "core/sat/xor_solver.hpp"
+
+#if __has_include(<gmpxx.h>)
+#include <gmpxx.h>  // Newer versions of the next header use it without including it.
+#endif
+#include <cryptominisat5/cryptominisat.h>
+
+#include <algorithm>
+
+namespace heft {
+namespace {
+
+/// The solver returns this often, in seconds, so that the budget can be polled.
+constexpr double kTimeSlice = 0.1;
+
+/// A template, so that each version of CryptoMiniSat compiles only the calls that it has.
+template <class Sat>
+void configure(Sat& solver, std::vector<std::uint32_t>& hashed) {
+  solver.set_allow_otf_gauss();
+  // That call turns XOR detaching on, with which version 5.11.4 returns assignments that break
+  // XORs.
+  if constexpr (requires { solver.set_xor_detach(false); }) solver.set_xor_detach(false);
+  solver.set_no_simplify();
+  if constexpr (requires { solver.set_sampl_vars(hashed); }) {
+    solver.set_sampl_vars(hashed);
+  } else {
+    solver.set_sampling_vars(&hashed);
+  }
+}
+
+}  // namespace
+
+struct XorSolver::Backend {
+  const std::vector<CMSat::Lit>& translate(std::span<const Lit> literals) {
+    buffer.clear();
+    for (const Lit lit : literals) buffer.emplace_back(lit.variable(), !lit.value());
+    return buffer;
+  }
+
+  /// The solver keeps a pointer to this.
+  std::vector<std::uint32_t> hashed;
+  CMSat::SATSolver solver;
+  std::vector<CMSat::Lit> buffer;
+};
+
+XorSolver::XorSolver(std::size_t variables, const Clauses& clauses,
+                     std::span<const Variable> hashed, const Budget& budget)
+    : backend_(std::make_unique<Backend>()),
+      budget_(budget),
+      clauses_(clauses),
+      solution_(variables) {
+  backend_->hashed.assign(hashed.begin(), hashed.end());
+  backend_->solver.new_vars(variables);
+  configure(backend_->solver, backend_->hashed);
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    if (i % 4096 == 0) budget.poll();
+    backend_->solver.add_clause(backend_->translate(clauses[i]));
+  }
+}
+
+XorSolver::~XorSolver() = default;
+
+Variable XorSolver::add_variable() {
+  backend_->solver.new_var();
+  solution_.push_back(0);
+  return static_cast<Variable>(solution_.size() - 1);
+}
+
+void XorSolver::add_clause(std::span<const Lit> clause) {
+  added_clauses_.push_back(clause);
+  backend_->solver.add_clause(backend_->translate(clause));
+}
+
+void XorSolver::add_xor(std::span<const Variable> variables, bool parity) {
+  xors_.push_back(variables);
+  parities_.push_back(parity);
+  backend_->solver.add_xor_clause(std::vector<unsigned>(variables.begin(), variables.end()),
+                                  parity);
+}
+
+bool XorSolver::solve(std::span<const Lit> assumptions) {
+  CMSat::lbool verdict = CMSat::l_Undef;
+  while (verdict == CMSat::l_Undef) {
+    budget_.poll();
+    backend_->solver.set_max_time(kTimeSlice);
+    verdict = backend_->solver.solve(&backend_->translate(assumptions));
+  }
+  if (verdict == CMSat::l_False) return false;
+  const std::vector<CMSat::lbool>& model = backend_->solver.get_model();
+  for (std::size_t v = 0; v < solution_.size(); ++v)
+    solution_[v] = model[v] == CMSat::l_True ? 1 : 0;
+  check_solution();
+  return true;
+}
+
+void XorSolver::check_solution() const {
+  bool holds = true;
+  for (const Clauses* clauses : {&clauses_, &added_clauses_}) {
+    for (const auto clause : *clauses)
+      holds &= std::ranges::any_of(clause, [&](Lit lit) { return is_true(lit); });
+  }
+  for (std::size_t i = 0; i < xors_.size(); ++i) {
+    unsigned trues = 0;
+    for (const Variable variable : xors_[i]) trues += solution_[variable];
+    holds &= (trues % 2 != 0) == parities_[i];
+  }
+  if (!holds)
+    throw Error("CryptoMiniSat returned an assignment that is not a solution; please report this");
+}
+
+}  // namespace heft

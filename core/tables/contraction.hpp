@@ -1,0 +1,27 @@
+// The one operation on tables: multiply some, and sum or maximise variables out of the product.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/model/budget.hpp"
+#include "core/tables/table.hpp"
+
+namespace heft {
+
+enum class Reduction : std::uint8_t { sum, max };
+
+/// The product of `inputs`, reduced to `kept`. Every scope, `kept` included, must list its
+/// variables in increasing order. Nothing underflows, and the result does not depend on the
+/// threads.
+Table contract(std::span<const Table* const> inputs, std::vector<Variable> kept,
+               Reduction reduction, const Sizes& sizes, const Budget& budget);
+
+/// The variables of all the tables, in increasing order.
+std::vector<Variable> joint_scope(std::span<const Table* const> tables);
+
+/// Entry by entry, over one scope, with 0 wherever the denominator is.
+Table divide(Table numerator, const Table& denominator);
+
+}  // namespace heft

@@ -1,0 +1,125 @@
+#include "core/tables/table.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+
+namespace heft {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{1} << 21;
+/// Entries within this many bits of the largest stay normal doubles once that is scaled to 1.
+constexpr std::int64_t kNarrowRange = 1000;
+
+double* allocate(std::size_t entries) {
+  const std::size_t bytes = (entries + Table::kPadding) * sizeof(double);
+  void* memory = nullptr;
+  if (bytes < kHugePage) {
+    memory = std::malloc(bytes);
+  } else if (posix_memalign(&memory, kHugePage, bytes) == 0) {
+    // Faulting in small pages takes longer than computing the entries that fill them.
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  }
+  if (memory == nullptr) throw std::bad_alloc();
+  auto* const values = static_cast<double*>(memory);
+  std::fill_n(values + entries, Table::kPadding, 0.0);
+  return values;
+}
+
+}  // namespace
+
+Table::Table(std::vector<Variable> scope, std::size_t size)
+    : scope_(std::move(scope)), size_(size), values_(allocate(size)) {}
+
+Table Table::from(std::vector<Variable> scope, std::span<const double> values) {
+  Table table(std::move(scope), values.size());
+  std::ranges::copy(values, table.values());
+  table.seal();
+  return table;
+}
+
+Table Table::from(std::vector<Variable> scope, std::span<const Weight> weights) {
+  std::int64_t highest = INT64_MIN;
+  std::int64_t lowest = INT64_MAX;
+  for (const Weight weight : weights) {
+    if (weight.is_zero()) continue;
+    highest = std::max(highest, weight.exponent());
+    lowest = std::min(lowest, weight.exponent());
+  }
+  if (lowest > highest) lowest = highest = 0;
+  if (highest - lowest > kNarrowRange) {
+    Table table;
+    table.scope_ = std::move(scope);
+    table.size_ = weights.size();
+    table.wide_.assign(weights.begin(), weights.end());
+    return table;
+  }
+  Table table(std::move(scope), weights.size());
+  std::ranges::transform(weights, table.values(), [highest](Weight weight) {
+    return Weight(weight.mantissa(), weight.exponent() - highest).to_double();
+  });
+  table.seal(highest);
+  return table;
+}
+
+void Table::seal(std::int64_t exponent, double peak) {
+  exponent_ = exponent;
+  peak_exponent_ = static_cast<int>(Weight(peak).exponent());
+}
+
+void Table::seal(std::int64_t exponent) {
+  seal(exponent, *std::max_element(values(), values() + size_));
+}
+
+Table Table::copy() const {
+  if (is_wide()) return from(scope_, wide_);
+  Table result(scope_, size_);
+  std::copy_n(values(), size_, result.values());
+  result.exponent_ = exponent_;
+  result.peak_exponent_ = peak_exponent_;
+  return result;
+}
+
+Table Table::rearranged(std::vector<Variable> scope, const Sizes& sizes, const State* world) const {
+  if (scope == scope_) return copy();
+  std::size_t base = 0;
+  for (const Variable variable : scope_) {
+    const bool is_kept = std::ranges::find(scope, variable) != scope.end();
+    base = base * sizes[variable] + (is_kept ? 0 : world[variable]);
+  }
+  std::vector<std::vector<std::size_t>> axes(scope.size());
+  for (std::size_t i = 0; i < scope.size(); ++i) {
+    const std::size_t stride = stride_of(scope[i], scope_, sizes);
+    axes[i].resize(sizes[scope[i]]);
+    for (std::size_t state = 0; state < axes[i].size(); ++state) axes[i][state] = state * stride;
+  }
+  if (is_wide()) {
+    std::vector<Weight> weights;
+    for_each_offset(axes, [&](std::size_t index) { weights.push_back(wide_[index]); }, base);
+    return from(std::move(scope), weights);
+  }
+  const auto size = static_cast<std::size_t>(joint_size(scope, sizes));
+  Table result(std::move(scope), size);
+  double* next = result.values();
+  for_each_offset(axes, [&](std::size_t index) { *next++ = values_[index]; }, base);
+  result.seal(exponent_);
+  return result;
+}
+
+Table Table::support() const {
+  Table result(scope_, size_);
+  for (std::size_t i = 0; i < size_; ++i) result.values_[i] = is_zero_at(i) ? 0 : 1;
+  result.seal(0, 1);
+  return result;
+}
+
+std::size_t stride_of(Variable variable, std::span<const Variable> scope, const Sizes& sizes) {
+  std::size_t stride = 1;
+  for (std::size_t i = scope.size(); i-- > 0; stride *= sizes[scope[i]]) {
+    if (scope[i] == variable) return stride;
+  }
+  return 0;
+}
+
+}  // namespace heft

@@ -1,0 +1,35 @@
+#include <fmt/format.h>
+
+#include "counter/methods.hpp"
+#include "hashing/hash_count.hpp"
+#include "planner/hash_space.hpp"
+
+namespace heft {
+
+CountResult count_by_hashing(const Job& job) {
+  const Options& options = job.options;
+  const double epsilon = options.epsilon.value_or(Options::kCountEpsilon);
+  const Rounds rounds = options.samples ? Rounds{1, std::max<std::size_t>(*options.samples, 2)}
+                                        : plan_rounds(epsilon, options.delta);
+  const auto space = make_space(job, job.findings, {.cell = rounds.target});
+  job.budget.log(fmt::format("rounds: {}, each until {} solutions' worth is kept", rounds.count,
+                             rounds.target));
+  const HashCount counted = hash_count(*space, rounds, options.seed, job.budget);
+
+  CountResult result;
+  result.method = Method::hash;
+  result.count = counted.total * space->scale;
+  result.stopped_by = counted.stopped_by;
+  if (counted.is_exact) {
+    result.guarantee = Guarantee::exact;
+  } else if (counted.stopped_by != Limit::none) {
+    set_interval(result, Guarantee::bounds, epsilon_of(counted.rounds, options.delta),
+                 options.delta);
+  } else {
+    set_interval(result, Guarantee::pac,
+                 options.samples ? epsilon_of(rounds, options.delta) : epsilon, options.delta);
+  }
+  return result;
+}
+
+}  // namespace heft

@@ -1,0 +1,39 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "counter/methods.hpp"
+#include "hashing/weightmc.hpp"
+#include "planner/hash_space.hpp"
+
+namespace heft {
+
+WeightMcResult count_by_weightmc(const Job& job, const Findings& findings, std::uint64_t seed) {
+  const Options& options = job.options;
+  // The proof covers tolerances of up to 1, and a looser one is met by that.
+  const double epsilon = std::min(options.epsilon.value_or(Options::kCountEpsilon), 1.0);
+  const auto space = make_space(job, findings, {.may_sum = false});
+  const double proved_tilt = space->log2_heaviest - space->log2_lightest;
+  const double tilt = options.tilt ? std::log2(*options.tilt) : proved_tilt;
+  const WeightMcCount counted = weightmc(*space, epsilon, options.delta, tilt, seed, job.budget);
+
+  CountResult result;
+  result.method = Method::weightmc;
+  result.count = counted.total.value_or(0) * space->scale;
+  if (counted.is_exact) {
+    result.guarantee = Guarantee::exact;
+  } else if (!counted.total) {
+    throw UsageError(
+        "every round of WeightMC failed, as happens when the tilt is too small; raise it or leave "
+        "it out");
+  } else if (tilt < proved_tilt - 1e-9) {
+    result.notices.push_back(
+        fmt::format("the guarantee holds only if the tilt given is right; only {} can be proved",
+                    Weight::from_log2(proved_tilt).to_string(3)));
+  } else {
+    set_interval(result, Guarantee::pac, epsilon, options.delta);
+  }
+  return {result, counted.relative_error, counted.solutions};
+}
+
+}  // namespace heft

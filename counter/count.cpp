@@ -1,0 +1,60 @@
+#include "core/model/rational.hpp"
+#include "counter/methods.hpp"
+#include "planner/impossibility.hpp"
+
+namespace heft {
+namespace {
+
+/// The digits that an estimate is printed with, and that an exact sum of rounded weights can claim.
+constexpr int kEstimateDigits = 6;
+constexpr int kExactDigits = 12;
+
+void write_value(const Job& job, CountResult& result) {
+  const bool is_exact = result.guarantee == Guarantee::exact;
+  if (is_exact) result.lower = result.upper = result.count;
+  if (!result.value.empty()) return;
+  const Formula* formula = job.model.formula();
+  result.is_integer =
+      is_exact && formula != nullptr && !formula->is_weighted() && job.findings.soft.empty();
+  result.value = result.is_integer
+                     ? to_rational(result.count).get_str()
+                     : result.count.to_string(is_exact ? kExactDigits : kEstimateDigits);
+}
+
+void settle_satisfiability(const Job& job, CountResult& result) {
+  if (!result.count.is_zero()) {
+    result.satisfiable = true;
+  } else if (result.guarantee == Guarantee::exact) {
+    const Formula* formula = job.model.formula();
+    const bool weights_may_hide =
+        formula != nullptr && (formula->is_weighted() || !job.findings.soft.empty());
+    try {
+      result.satisfiable = weights_may_hide && is_satisfiable(job);
+    } catch (const LimitError&) {
+      result.satisfiable.reset();
+    }
+  }
+}
+
+}  // namespace
+
+void set_interval(CountResult& result, Guarantee guarantee, double epsilon, double delta) {
+  result.guarantee = guarantee;
+  result.epsilon = epsilon;
+  result.delta = delta;
+  result.lower = result.count / (1 + epsilon);
+  result.upper = result.count * (1 + epsilon);
+}
+
+CountResult count(const PreparedModel& prepared, const Options& options) {
+  const Job job(prepared, options, Question::count);
+  CountResult result = options.method == Method::weightmc
+                           ? count_by_weightmc(job, job.findings, options.seed).result
+                           : count_by_hashing(job);
+  write_value(job, result);
+  settle_satisfiability(job, result);
+  job.finish(result);
+  return result;
+}
+
+}  // namespace heft

@@ -1,0 +1,23 @@
+// The methods behind `count`. Each sets the count, its bounds and its guarantee.
+#pragma once
+
+#include "heft/results.hpp"
+#include "planner/job.hpp"
+
+namespace heft {
+
+CountResult count_by_hashing(const Job& job);
+
+/// A WeightMC count with what a posterior needs of it.
+struct WeightMcResult {
+  CountResult result;
+  double relative_error = 0;
+  std::uint64_t solutions = 0;
+};
+WeightMcResult count_by_weightmc(const Job& job, const Findings& findings, std::uint64_t seed);
+
+/// Sets the bounds and labels of a count that is within a factor of 1 + epsilon with probability
+/// 1 - delta.
+void set_interval(CountResult& result, Guarantee guarantee, double epsilon, double delta);
+
+}  // namespace heft

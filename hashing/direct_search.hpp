@@ -1,0 +1,174 @@
+// The direct way to list a cell: a depth-first search over the hashed bits.
+//
+// Breaking a row caps the level, and so the priority, of every solution below. Together with an
+// upper bound on the weight below each node, that prunes light and heavy solutions in one pass: a
+// light branch is forced at nearly every pivot, and a heavy one stays free for longer.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <mutex>
+#include <optional>
+
+#include "hashing/space.hpp"
+
+namespace heft {
+
+/// A hash's rows by pivot, as flat words.
+class PivotRows {
+ public:
+  explicit PivotRows(XorHash& hash);
+
+  std::size_t word_count() const { return words_; }
+  /// The cap that rows without bits put on every level. Infinity stands for no broken row.
+  double first_cap() const { return first_cap_; }
+  /// The cap after bit `pivot`, given the bits up to it.
+  double cap_after(std::size_t pivot, const std::uint64_t* code, double cap) const {
+    if (levels_[pivot] >= cap) return cap;
+    const std::uint64_t* const row = &coefficients_[pivot * words_];
+    std::uint64_t sum = parities_[pivot];
+    for (std::size_t word = 0; word <= pivot / 64; ++word) sum ^= row[word] & code[word];
+    return __builtin_parityll(sum) != 0 ? levels_[pivot] : cap;
+  }
+
+ private:
+  std::size_t words_;
+  double first_cap_ = kInfinity;
+  std::vector<std::uint64_t> coefficients_;
+  std::vector<std::uint8_t> parities_;
+  /// The level of a solution that breaks this row and no earlier one.
+  std::vector<double> levels_;
+};
+
+/// One variable of a search. Its state is its code, unless it has no bits because the earlier
+/// variables determine it.
+struct SearchStep {
+  std::uint32_t states;
+  std::uint32_t first_bit;
+  std::uint32_t bits;
+};
+
+/// A `Tree` is made from `(source, budget)`, one for each thread, and has:
+/// - `steps()`: the variables, in order;
+/// - `root_bound()` and `assign(depth, state, bound)`: log2 of a bound on the weights below, or
+/// minus
+///   infinity; `assign` also undoes whatever was assigned from that depth on;
+/// - `finish(solution)`: fills in the states and weight, or returns false if there is no solution;
+/// - `work()`.
+template <class Tree>
+class DirectSearch final : public CellSearch {
+ public:
+  DirectSearch(const typename Tree::Source& source, XorHash hash, const Budget& budget)
+      : source_(source),
+        hash_(std::move(hash)),
+        rows_(hash_),
+        budget_(budget),
+        tree_(source, budget) {}
+
+  bool enumerate(const Cut& cut, const Visitor& visit) override {
+    // Each search foretells the next, since thresholds only come nearer to the last one.
+    constexpr std::uint64_t kWorthThreads = 20'000;
+    const bool is_limited = work_limit != std::numeric_limits<std::uint64_t>::max();
+    const bool is_shared = tree_.work() > kWorthThreads && !is_limited && budget_.threads() > 1;
+    Job job{cut, visit, is_shared ? 8 * std::size_t{budget_.threads()} : 1};
+    if (is_shared) {
+      budget_.parallel_for(budget_.threads(), [&](std::size_t worker) {
+        std::optional<Tree> own;
+        Tree& tree = worker == 0 ? tree_ : own.emplace(source_, budget_);
+        for (std::size_t part = job.next_part++; part < job.parts; part = job.next_part++)
+          walk(tree, job, part);
+      });
+    } else {
+      walk(tree_, job, 0);
+    }
+    return !job.is_stopped;
+  }
+
+ private:
+  struct Job {
+    const Cut& cut;
+    const Visitor& visit;
+    std::size_t parts;
+    std::atomic<std::size_t> next_part = 0;
+    std::atomic<bool> is_stopped = false;
+    std::mutex visiting{};
+  };
+  struct Frame {
+    double bound;
+    double cap;
+    std::uint32_t next_state;
+  };
+
+  /// Threads share out the subtrees below this many bits.
+  static constexpr std::uint32_t kSplitBits = 10;
+
+  static void write_code(std::uint64_t* code, const SearchStep& step, std::uint64_t state) {
+    for (std::uint32_t i = 0; i < step.bits; ++i) {
+      const std::uint32_t bit = step.first_bit + i;
+      code[bit / 64] = (code[bit / 64] & ~(std::uint64_t{1} << bit % 64)) | (state >> i & 1)
+                                                                                << bit % 64;
+    }
+  }
+
+  void walk(Tree& tree, Job& job, std::size_t part) {
+    const std::span<const SearchStep> steps = tree.steps();
+    std::size_t split_depth = 0;
+    while (split_depth < steps.size() && steps[split_depth].first_bit < kSplitBits) ++split_depth;
+    std::vector<std::uint64_t> code(rows_.word_count());
+    std::vector<Frame> frames(steps.size() + 1);
+    frames[0] = {tree.root_bound(), rows_.first_cap(), 0};
+    if (std::isinf(frames[0].bound)) return;
+    Solution solution;
+    Bits bits(hash_.bit_count());
+    std::uint64_t next_poll = 0;
+
+    for (std::size_t depth = 0; depth != SIZE_MAX;) {
+      Frame& frame = frames[depth];
+      if (tree.work() >= next_poll) {
+        next_poll = tree.work() + 4096;
+        budget_.poll();
+        if (tree.work() > work_limit) throw WorkExceeded();
+        if (job.is_stopped) return;
+      }
+      if (job.parts > 1 && depth == split_depth && frame.next_state == 0 &&
+          scramble(code[0] % (1U << kSplitBits)) % job.parts != part) {
+        --depth;
+      } else if (depth == steps.size()) {
+        if (tree.finish(solution) && !offer(job, code, frame.cap, bits, solution)) return;
+        --depth;
+      } else if (frame.next_state == steps[depth].states) {
+        --depth;
+      } else {
+        const SearchStep& step = steps[depth];
+        const std::uint32_t state = frame.next_state++;
+        write_code(code.data(), step, state);
+        double cap = frame.cap;
+        for (std::uint32_t i = 0; i < step.bits; ++i)
+          cap = rows_.cap_after(step.first_bit + i, code.data(), cap);
+        if (!job.cut.may_pass(frame.bound, cap)) continue;
+        const double bound = tree.assign(depth, static_cast<State>(state), frame.bound);
+        if (bound > -kInfinity && job.cut.may_pass(bound, cap)) frames[++depth] = {bound, cap, 0};
+      }
+    }
+  }
+
+  bool offer(Job& job, const std::vector<std::uint64_t>& code, double cap, Bits& bits,
+             Solution& solution) {
+    boost::from_block_range(code.begin(),
+                            code.begin() + static_cast<std::ptrdiff_t>(bits.num_blocks()), bits);
+    solution.level = std::isinf(cap) ? hash_.row_count() : static_cast<std::size_t>(cap);
+    solution.log2_draw = hash_.log2_draw(bits, solution.level);
+    if (!job.cut.passes(solution)) return true;
+    const std::lock_guard lock(job.visiting);
+    if (!job.is_stopped && !job.visit(solution)) job.is_stopped = true;
+    return !job.is_stopped;
+  }
+
+  const typename Tree::Source& source_;
+  XorHash hash_;
+  PivotRows rows_;
+  const Budget& budget_;
+  Tree tree_;
+};
+
+}  // namespace heft

@@ -1,0 +1,25 @@
+// The total weight of a space, as the median of rounds of the threshold estimator.
+#pragma once
+
+#include "hashing/rounds.hpp"
+#include "hashing/space.hpp"
+
+namespace heft {
+
+struct HashCount {
+  /// Without the space's scale.
+  Weight total;
+  /// Whether there were so few solutions that all were listed.
+  bool is_exact = false;
+  /// The rounds behind `total`: fewer than were planned if a limit cut them short.
+  Rounds rounds;
+  Limit stopped_by = Limit::none;
+};
+
+/// Throws LimitError if not even one round finishes.
+HashCount hash_count(const Space& space, Rounds rounds, std::uint64_t seed, const Budget& budget);
+
+/// Throws LimitError if that many solutions of the space do not fit in the memory allowed.
+void require_memory_for(double solutions, const Space& space, const Budget& budget);
+
+}  // namespace heft

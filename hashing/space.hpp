@@ -1,0 +1,93 @@
+// What hashing needs of a model: solutions that are told apart by a string of bits, and a way to
+// list those that a hash keeps.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "core/model/budget.hpp"
+#include "core/model/random.hpp"
+#include "hashing/xor_hash.hpp"
+#include "heft/network.hpp"
+
+namespace heft {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct Solution {
+  /// In the space's own terms; `Space::complete` turns them into the model's.
+  std::vector<State> states;
+  Weight weight;
+  std::size_t level = 0;
+  double log2_draw = 0;
+
+  /// A threshold keeps the solutions whose weight over their draw is above it.
+  double log2_priority() const { return weight.log2() - log2_draw; }
+};
+
+/// Which solutions a search must find: those whose weight over their draw is above a threshold.
+struct Cut {
+  /// It may be raised while the search runs, which then saves work.
+  std::atomic<double> log2_threshold = -kInfinity;
+  /// If not set, every weight is taken as 1, so a threshold of 2^m asks for cell m.
+  bool by_weight = true;
+
+  double threshold() const { return log2_threshold.load(std::memory_order_relaxed); }
+  /// Whether a solution of that level could pass, given that its draw is at least 2^-(level + 1).
+  bool may_pass(double log2_weight, double level) const {
+    constexpr double kRounding = 1e-7;
+    return (by_weight ? log2_weight + kRounding : 0) + level + 1 > threshold();
+  }
+  bool passes(const Solution& solution) const {
+    return (by_weight ? solution.log2_priority() : -solution.log2_draw) > threshold();
+  }
+};
+
+/// Returns whether to go on. It is never called from two threads at once.
+using Visitor = std::function<bool(const Solution&)>;
+
+/// Thrown by a search that was given a limit on its work.
+struct WorkExceeded {};
+
+/// The solutions of one space under one hash.
+class CellSearch {
+ public:
+  virtual ~CellSearch() = default;
+  /// Visits each solution that passes the cut once, in no fixed order. Returns false if the visitor
+  /// stopped it.
+  virtual bool enumerate(const Cut& cut, const Visitor& visit) = 0;
+
+  /// In steps of a few nanoseconds, over all calls. Only the direct searches count them.
+  std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
+};
+
+class Space {
+ public:
+  virtual ~Space() = default;
+
+  virtual std::string_view name() const = 0;
+  virtual std::unique_ptr<CellSearch> search(XorHash hash, const Budget& budget) const = 0;
+  /// Writes a row of the model's shown variables for each solution, drawing what was summed out.
+  virtual void complete(std::span<const Solution* const> solutions, Random& random,
+                        State* rows) const = 0;
+
+  std::size_t bits = 0;
+  /// The length of a row that `complete` writes.
+  std::size_t row_length = 0;
+  /// Multiplies every solution's weight.
+  Weight scale = 1;
+  /// Bounds on a solution's weight. Both are 0 exactly when all weigh 1.
+  double log2_heaviest = 0;
+  double log2_lightest = 0;
+  /// Whether a solution stands for many worlds, because variables were summed out.
+  bool has_summed_part = false;
+
+  bool is_weighted() const { return log2_heaviest != 0 || log2_lightest != 0; }
+};
+
+}  // namespace heft

@@ -1,0 +1,40 @@
+// Threshold sampling with a hash for its randomness: the estimator behind `hash`.
+//
+// A threshold t keeps each solution whose weight over its draw is above t, and gives it the
+// adjusted weight max(weight, t). The adjusted total over t has mean W / t and a variance of at
+// most that, whatever the tilt. docs/methods.md has the proofs.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "hashing/space.hpp"
+
+namespace heft {
+
+/// Solutions in an order that does not depend on how they were found.
+void sort_canonically(std::vector<Solution>& solutions);
+
+/// All that pass the cut, in canonical order, or nothing if there are more than `limit`.
+std::optional<std::vector<Solution>> collect(CellSearch& search, const Cut& cut, std::size_t limit);
+
+/// Every solution of the space, or nothing if there are more than `limit`.
+std::optional<std::vector<Solution>> all_solutions(const Space& space, std::size_t limit,
+                                                   const Budget& budget);
+
+struct ThresholdSample {
+  std::vector<Solution> kept;
+  /// Zero if `kept` has every solution.
+  Weight threshold;
+  /// The estimate of the total weight, without the space's scale.
+  Weight total;
+
+  bool is_exhaustive() const { return threshold.is_zero(); }
+};
+
+/// Lowers the threshold until the adjusted total is `target` times it. The result depends on the
+/// hash alone; `log2_guess`, a guess at the total weight, only saves time.
+ThresholdSample threshold_sample(const Space& space, CellSearch& search, std::size_t target,
+                                 std::optional<double> log2_guess = std::nullopt);
+
+}  // namespace heft

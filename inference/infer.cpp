@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/math/distributions/normal.hpp>
+
+#include "inference/methods.hpp"
+
+namespace heft {
+namespace {
+
+/// Below this, standard errors are themselves too rough to rely on.
+constexpr double kFewEffectiveSamples = 50;
+
+Marginals lay_out_marginals(const Model& model, const std::vector<std::string>& query) {
+  Marginals marginals;
+  marginals.variables = model.shown_variables();
+  if (!query.empty()) {
+    const std::vector<Variable> shown = std::exchange(marginals.variables, {});
+    std::vector<bool> is_listed(model.variable_count());
+    for (const std::string& name : query) {
+      const Variable variable = model.variable(name);
+      if (!std::ranges::binary_search(shown, variable)) {
+        throw InputError(
+            fmt::format("variable {} is outside the projection, so it has no marginal", name));
+      }
+      if (!is_listed[variable]) marginals.variables.push_back(variable);
+      is_listed[variable] = true;
+    }
+  }
+  for (const Variable variable : marginals.variables) {
+    marginals.offsets.push_back(marginals.offsets.back() + model.state_count(variable));
+  }
+  marginals.probabilities.resize(marginals.offsets.back());
+  return marginals;
+}
+
+}  // namespace
+
+std::size_t sample_budget(const Options& options, const Marginals& marginals) {
+  if (options.samples) return std::max<std::size_t>(*options.samples, 2);
+  const auto tails =
+      static_cast<double>(2 * std::max<std::size_t>(marginals.probabilities.size(), 1));
+  const double z =
+      quantile(complement(boost::math::normal(), std::max(options.delta / tails, 1e-300)));
+  return static_cast<std::size_t>(
+      std::clamp(std::ceil(std::pow(z / (2 * options.tolerance), 2)), 2.0, 1e15));
+}
+
+InferResult infer(const PreparedModel& prepared, const Options& options) {
+  const Job job(prepared, options, Question::infer);
+  job.refuse_negative_weights();
+  InferResult result(job.model);
+  result.marginals = lay_out_marginals(job.model, options.query);
+  if (options.method == Method::uniform) {
+    infer_by_uniform_samples(job, result);
+  } else if (options.method == Method::weightmc) {
+    infer_by_weightmc(job, result);
+  } else {
+    infer_by_hashing(job, result);
+  }
+  if (result.guarantee != Guarantee::exact && result.effective_samples < kFewEffectiveSamples) {
+    result.notices.push_back(
+        fmt::format("this estimate rests on only {:.3g} effective samples, so it and its "
+                    "standard errors may be far off",
+                    result.effective_samples));
+  }
+  job.finish(result);
+  return result;
+}
+
+}  // namespace heft

@@ -1,0 +1,25 @@
+// Chooses what to hash and how to list its cells, from counted probes of the work each way takes.
+#pragma once
+
+#include <memory>
+
+#include "hashing/space.hpp"
+#include "planner/job.hpp"
+
+namespace heft {
+
+struct SpaceRequest {
+  /// Every solution of non-zero weight is to weigh 1.
+  bool uniform = false;
+  /// Whether variables may be summed out. That never goes so far as to leave only `cell` solutions.
+  bool may_sum = true;
+  /// Whether `Space::complete` will be called.
+  bool needs_rows = false;
+  /// About how many solutions one hash will keep.
+  std::size_t cell = 32;
+};
+
+std::unique_ptr<Space> make_space(const Job& job, const Findings& findings,
+                                  const SpaceRequest& request);
+
+}  // namespace heft

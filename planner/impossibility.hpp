@@ -1,0 +1,16 @@
+// Why nothing has a weight above zero. SAT decides this, so rare evidence is never mistaken for
+// impossible evidence.
+#pragma once
+
+#include "planner/job.hpp"
+
+namespace heft {
+
+/// Whether the model has a solution under the evidence. For a formula, one of weight zero will do.
+bool is_satisfiable(const Job& job);
+
+/// For a job whose total weight is zero: an error that names a minimal set of conflicting findings.
+ImpossibleError explain_impossibility(const Model& model, const Findings& findings,
+                                      const Budget& budget);
+
+}  // namespace heft

@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <cmath>
+
+#include "hashing/hash_count.hpp"
+#include "hashing/hash_sampler.hpp"
+#include "hashing/threshold.hpp"
+#include "planner/hash_space.hpp"
+#include "planner/impossibility.hpp"
+#include "sampler/methods.hpp"
+
+namespace heft {
+namespace {
+
+enum Stream : std::uint8_t { kCounts, kAttempts, kCompletions };
+
+/// This many failures in a row mean that the count was one of the few that miss.
+constexpr std::size_t kMostFailures = 100;
+/// The most states that one wave of attempts, or a list of all solutions, may hold.
+constexpr double kMostStates = 1 << 24;
+constexpr double kMostAttempts = 1024;
+
+class HashSampling {
+ public:
+  HashSampling(const Job& job, const SampleRequest& request)
+      : job_(job),
+        request_(request),
+        epsilon_(job.options.epsilon.value_or(Options::kSampleEpsilon)),
+        space_(make_space(job, job.findings, {.uniform = request.uniform, .needs_rows = true})),
+        most_rows_(kMostStates / static_cast<double>(space_->row_length + 32)) {
+    result_.method = Method::hash;
+  }
+
+  SampleResult run(const RowSink& sink) {
+    try {
+      start();
+      for (double attempts = 2; result_.rows < request_.count;
+           attempts = std::min(2 * attempts, kMostAttempts)) {
+        job_.budget.report("sampling",
+                           static_cast<double>(result_.rows) / static_cast<double>(request_.count));
+        const double wanted =
+            std::min(most_rows_, static_cast<double>(request_.count - result_.rows));
+        run_wave(static_cast<std::size_t>(std::min(attempts, std::ceil(wanted / sampler_->yield))),
+                 sink);
+        if (failures_ >= kMostFailures) start();
+      }
+    } catch (const LimitError& error) {
+      if (result_.rows == 0) throw;
+      result_.stopped_by = error.limit();
+    }
+    return result_;
+  }
+
+ private:
+  std::uint64_t seed_of(Stream stream, std::uint64_t index) const {
+    return derive_seed(derive_seed(job_.options.seed, stream), index);
+  }
+
+  /// Counts, and picks the sampler for that count.
+  void start() {
+    failures_ = 0;
+    // A closer count makes fewer attempts fail, which pays when many samples are wanted.
+    Rounds rounds = plan_rounds(Options::kCountEpsilon, job_.options.delta);
+    rounds.target = std::max(rounds.target, std::min<std::size_t>(request_.count / 16, 1024));
+    const HashCount counted =
+        hash_count(*space_, rounds, seed_of(kCounts, next_attempt_), job_.budget);
+    if (counted.stopped_by != Limit::none)
+      throw LimitError(counted.stopped_by, "stopped before the first sample");
+    if (counted.total.is_zero())
+      throw explain_impossibility(job_.model, job_.findings, job_.budget);
+
+    const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon;
+    const std::size_t few =
+        std::max(is_unigen ? unigen_largest_cell(epsilon_) : rounds.target,
+                 std::min(request_.count, static_cast<std::size_t>(most_rows_)));
+    if (space_->is_weighted() || counted.total <= 2 * static_cast<double>(few)) {
+      if (auto all = all_solutions(*space_, few, job_.budget)) {
+        sampler_ = make_list_sampler(std::move(*all));
+        result_.guarantee = Guarantee::exact;
+        return;
+      }
+    }
+    result_.guarantee = Guarantee::pac;
+    result_.epsilon = epsilon_;
+    result_.delta = job_.options.delta;
+    result_.independent = !request_.multisample;
+    const Weight upper_bound = counted.total * (1 + epsilon_of(rounds, job_.options.delta));
+    sampler_ = is_unigen
+                   ? make_unigen(*space_, counted.total, epsilon_, request_.multisample)
+                   : make_threshold_sampler(*space_, upper_bound, epsilon_, request_.multisample);
+  }
+
+  void run_wave(std::size_t attempts, const RowSink& sink) {
+    std::vector<std::vector<Solution>> drawn(attempts);
+    job_.budget.parallel_for(attempts, [&](std::size_t i) {
+      sampler_->attempt(seed_of(kAttempts, next_attempt_ + i), job_.budget, drawn[i]);
+    });
+    next_attempt_ += attempts;
+    std::vector<const Solution*> solutions;
+    for (const auto& some : drawn) {
+      failures_ = some.empty() ? failures_ + 1 : 0;
+      for (const Solution& solution : some) solutions.push_back(&solution);
+    }
+    solutions.resize(std::min(solutions.size(), request_.count - result_.rows));
+    if (solutions.empty()) return;
+    std::vector<State> rows(solutions.size() * space_->row_length);
+    Random random(seed_of(kCompletions, next_attempt_));
+    space_->complete(solutions, random, rows.data());
+    sink(rows, solutions.size());
+    result_.rows += solutions.size();
+  }
+
+  const Job& job_;
+  const SampleRequest& request_;
+  double epsilon_;
+  std::unique_ptr<Space> space_;
+  double most_rows_;
+  std::unique_ptr<HashSampler> sampler_;
+  std::uint64_t next_attempt_ = 0;
+  std::size_t failures_ = 0;
+  SampleResult result_;
+};
+
+}  // namespace
+
+SampleResult sample_by_hashing(const Job& job, const SampleRequest& request, const RowSink& sink) {
+  return HashSampling(job, request).run(sink);
+}
+
+}  // namespace heft

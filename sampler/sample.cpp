@@ -1,0 +1,34 @@
+#include "sampler/methods.hpp"
+
+namespace heft {
+
+SampleResult sample(const PreparedModel& prepared, const Options& options, const SampleSink& sink) {
+  const Job job(prepared, options, Question::sample);
+  job.refuse_negative_weights();
+  std::vector<Variable> variables = job.model.shown_variables();
+  const SampleRequest request{options.samples.value_or(1), options.uniform, options.multisample};
+  const auto forward = [&](std::span<const State> states, std::size_t rows) {
+    sink({variables, states, rows});
+  };
+  SampleResult result = sample_by_hashing(job, request, forward);
+  result.variables = std::move(variables);
+  job.finish(result);
+  return result;
+}
+
+SampleResult sample(const PreparedModel& prepared, const Options& options) {
+  const std::size_t row_length = prepared.model().shown_variables().size();
+  const std::uint64_t rows = options.samples.value_or(1);
+  Budget(options).require_memory(
+      static_cast<double>(rows) * static_cast<double>(row_length * sizeof(State)),
+      "keeping the samples");
+  std::vector<State> states;
+  states.reserve(rows * row_length);
+  SampleResult result = sample(prepared, options, [&](const SampleBlock& block) {
+    states.insert(states.end(), block.states.begin(), block.states.end());
+  });
+  result.states = std::move(states);
+  return result;
+}
+
+}  // namespace heft
