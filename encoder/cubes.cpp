@@ -64,7 +64,8 @@ class Coverer {
       return (level_axes_[entry] >> axis & 1) != 0;
     };
     if (!std::ranges::all_of(members_, is_level)) return false;
-    const bool may_overlap = total_size_ <= kMaxOverlap * values_.size();
+    const bool may_overlap =
+        values_[members_.front()] == 0 && total_size_ <= kMaxOverlap * values_.size();
     const std::size_t own_state = members_.front() / stride % sizes_[axis];
     const std::size_t size = members_.size();
     for (std::size_t state = 0; state < sizes_[axis]; ++state) {

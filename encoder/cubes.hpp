@@ -17,8 +17,8 @@ struct Cube {
 };
 
 /// `values` has the last axis changing fastest, and every one of `sizes` is at least 2. Entries of
-/// 1 are left uncovered. Cubes may overlap, which lets each be as large as it can: larger cubes are
-/// shorter clauses, and those propagate sooner.
+/// 1 are left uncovered. Only cubes of zeros may overlap, which lets each be as large as it can:
+/// larger cubes are shorter clauses, and those propagate sooner.
 std::vector<Cube> cover_with_cubes(std::span<const double> values,
                                    std::span<const std::size_t> sizes);
 

@@ -3,7 +3,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "heft/errors.hpp"
 
@@ -50,6 +52,39 @@ Literal Gates::conjunction(std::span<const Literal> inputs) {
   const Literal output = formula_.add_variable();
   define(output, inputs, 1);
   return output;
+}
+
+std::vector<Literal> Gates::conjunctions(const LiteralLists& lists) {
+  std::vector<std::size_t> order(lists.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::ranges::lexicographical_compare,
+                           [&](std::size_t index) { return lists[index]; });
+  std::vector<Literal> outputs(lists.size());
+  if (!order.empty()) define_branch(lists, order, 0, 0, outputs);
+  return outputs;
+}
+
+void Gates::define_branch(const LiteralLists& lists, std::span<const std::size_t> branch,
+                          std::size_t depth, Literal trunk, std::vector<Literal>& outputs) {
+  const std::span<const Literal> first = lists[branch.front()];
+  const auto fork = std::ranges::mismatch(first, lists[branch.back()]).in1;
+  std::vector<Literal> inputs(first.begin() + static_cast<std::ptrdiff_t>(depth), fork);
+  if (trunk != 0) inputs.insert(inputs.begin(), trunk);
+  if (!inputs.empty() || fork == first.end()) {
+    trunk = inputs.size() == 1 ? inputs.front() : conjunction(inputs);
+  }
+  depth = static_cast<std::size_t>(fork - first.begin());
+  while (!branch.empty()) {
+    const std::span<const Literal> list = lists[branch.front()];
+    std::size_t alike = 1;
+    if (list.size() == depth) {
+      outputs[branch.front()] = trunk;
+    } else {
+      while (alike < branch.size() && lists[branch[alike]][depth] == list[depth]) ++alike;
+      define_branch(lists, branch.first(alike), depth, trunk, outputs);
+    }
+    branch = branch.subspan(alike);
+  }
 }
 
 Literal Gates::disjunction(std::span<const Literal> inputs) {

@@ -23,10 +23,17 @@ class Gates {
   void exactly_one(std::span<const Literal> literals);
   /// A new variable that is true exactly when all of `inputs` are.
   Literal conjunction(std::span<const Literal> inputs);
+  /// For each list, a literal that is true exactly when all of it is. What several lists start with
+  /// is defined once, so each gate has few inputs however long the lists are.
+  std::vector<Literal> conjunctions(const LiteralLists& lists);
   /// A new variable that is true exactly when any of `inputs` is.
   Literal disjunction(std::span<const Literal> inputs);
 
  private:
+  /// The lists in `branch` are sorted and start with the same `depth` literals, whose conjunction
+  /// is `trunk`, or 0 if there are none.
+  void define_branch(const LiteralLists& lists, std::span<const std::size_t> branch,
+                     std::size_t depth, Literal trunk, std::vector<Literal>& outputs);
   /// Makes `output` the conjunction of the inputs, each multiplied by `sign`.
   void define(Literal output, std::span<const Literal> inputs, Literal sign);
 

@@ -156,39 +156,29 @@ class Encoder {
     }
   }
 
+  /// Equal entries share a parameter only within a cube. One parameter for scattered entries would
+  /// need a variable for each of them anyway, and would tie them together, which widens the tree
+  /// decompositions that counters follow.
   void add_compact(const Slice& table) {
     if (table.values.empty()) return;
-    const auto value_of = [&](const Cube& cube) { return table.values[cube.entry]; };
-    std::vector<Cube> weighted;
+    LiteralLists conditions;
+    std::vector<double> weights;
     for (const Cube& cube : cover_with_cubes(table.values, table.sizes)) {
-      if (value_of(cube) == 0) {
+      if (table.values[cube.entry] == 0) {
         gates_.forbid(literals_of(table, cube));
       } else {
-        weighted.push_back(cube);
+        conditions.push_back(literals_of(table, cube));
+        Gates::check_size(conditions.item_count());
+        weights.push_back(table.values[cube.entry]);
       }
     }
-    std::ranges::stable_sort(weighted, {}, value_of);
-    for (auto first = weighted.begin(); first != weighted.end();) {
-      auto last = first + 1;
-      // Along one axis, each entry has an indicator of its own to carry the weight.
-      while (table.axes.size() > 1 && last != weighted.end() &&
-             value_of(*last) == value_of(*first)) {
-        ++last;
-      }
-      formula_.set_weight(parameter_for(table, {first, last}), value_of(*first));
-      first = last;
+    const std::vector<Literal> parameters = gates_.conjunctions(conditions);
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      // An indicator carries the weight itself, unless it already has one.
+      const bool is_taken = formula_.weight(parameters[i]).rounded() != Weight(1);
+      formula_.set_weight(is_taken ? gates_.conjunction({&parameters[i], 1}) : parameters[i],
+                          weights[i]);
     }
-  }
-
-  /// A literal with no weight yet that is true exactly when one of `cubes` holds.
-  Literal parameter_for(const Slice& table, std::span<const Cube> cubes) {
-    std::vector<Literal> cases;
-    for (const Cube& cube : cubes) {
-      const std::span<const Literal> literals = literals_of(table, cube);
-      cases.push_back(literals.size() == 1 ? literals.front() : gates_.conjunction(literals));
-    }
-    const bool can_carry = cases.size() == 1 && formula_.weight(cases[0]).rounded() == Weight(1);
-    return can_carry ? cases[0] : gates_.disjunction(cases);
   }
 
   /// Valid until the next call.

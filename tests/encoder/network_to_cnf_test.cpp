@@ -175,6 +175,13 @@ TEST_CASE("the compact encoding of an AND gate is its three prime clauses") {
   CHECK(encode(network, {}, Encoding::basic).formula.variable_count() == 6 + 12);
 }
 
+TEST_CASE("scattered equal entries are not tied together by long clauses") {
+  const Network network = symmetric_network(7, [](int ones) { return ones % 2 == 0 ? 0.25 : 0.5; });
+  const Formula formula = encode(network).formula;
+  for (const auto clause : formula.clauses()) REQUIRE(clause.size() <= 3);
+  check_encoding(network, {}, Encoding::compact);
+}
+
 TEST_CASE("an encoding past the limit is refused") {
   const Network network = symmetric_network(21, [](int) { return 0.5; });
   CHECK(mentions(message_of<InputError>([&] { encode(network, {}, Encoding::basic); }), "limit"));
