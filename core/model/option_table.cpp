@@ -15,14 +15,17 @@ namespace heft {
 namespace {
 
 using enum Question;
-constexpr QuestionSet kAll{count, sample, infer};
+constexpr QuestionSet kAll{count, sample, infer, explain};
+/// The questions that have random answers too.
+constexpr QuestionSet kRandom{count, sample, infer};
 constexpr OptionRange kPositive{.open = true};
 constexpr OptionRange kProperFraction{.high = 1, .open = true};
 
 // clang-format off
 constexpr auto kMethods = std::to_array<MethodSpec>({
     {Method::automatic, "auto", kAll, "The best method that can meet the request"},
-    {Method::hash, "hash", kAll, "XOR hashing, at a cost that does not grow with the tilt of the weights"},
+    {Method::exact, "exact", kAll, "Elimination or search, whichever suits the model"},
+    {Method::hash, "hash", kRandom, "XOR hashing, at a cost that does not grow with the tilt of the weights"},
     {Method::weightmc, "weightmc", {count, infer}, "WeightMC as published; a posterior is a ratio of two counts"},
     {Method::uniform, "uniform", {infer}, "Almost uniform samples, each weighted by its probability"},
 });
@@ -30,17 +33,19 @@ constexpr auto kMethods = std::to_array<MethodSpec>({
 constexpr auto kOptions = std::to_array<OptionSpec>({
     {"query", 'q', "VARIABLE", &Options::query, {infer}, {},
      "A variable whose marginal is wanted (default: all)"},
+    {"joint", 0, "", &Options::joint, {infer}, {},
+     "Also give the joint distribution of the variables in the query"},
     {"method", 'm', "NAME", &Options::method, kAll, {},
      "One of the methods below"},
-    {"epsilon", 'e', "E", &Options::epsilon, kAll, kPositive,
+    {"epsilon", 'e', "E", &Options::epsilon, kRandom, kPositive,
      "Be right within a factor of 1 + E (default: 0.8, or 16 for samples)"},
-    {"delta", 'd', "D", &Options::delta, kAll, kProperFraction,
+    {"delta", 'd', "D", &Options::delta, kRandom, kProperFraction,
      "The chance that the guarantee may fail"},
     {"tolerance", 0, "T", &Options::tolerance, {infer}, kProperFraction,
      "The additive error wanted on every marginal at once"},
-    {"samples", 'n', "N", &Options::samples, kAll, {.low = 1},
+    {"samples", 'n', "N", &Options::samples, kRandom, {.low = 1},
      "How many samples to draw; for an estimate, this replaces the accuracy asked for"},
-    {"seed", 's', "N", &Options::seed, kAll, {},
+    {"seed", 's', "N", &Options::seed, kRandom, {},
      "The same seed gives the same answer on any number of threads"},
     {"uniform", 0, "", &Options::uniform, {sample}, {},
      "Sample evenly among the solutions of non-zero weight"},
@@ -170,7 +175,7 @@ std::string default_note(const T& value) {
 }  // namespace
 
 std::string_view to_string(Question question) {
-  constexpr std::array names{"count", "sample", "infer"};
+  constexpr std::array names{"count", "sample", "infer", "explain"};
   return names.at(static_cast<std::size_t>(question));
 }
 

@@ -12,6 +12,7 @@ namespace heft {
 struct Structure {
   Sizes sizes;
   Lists<Variable> scopes;
+  bool operator==(const Structure&) const = default;
 };
 
 struct FactorGraph {

@@ -1,6 +1,7 @@
 // heft: weighted model counting, sampling and Bayesian-network inference.
 #pragma once
 
+#include "heft/batch.hpp"
 #include "heft/encoding.hpp"
 #include "heft/errors.hpp"
 #include "heft/files.hpp"

@@ -43,6 +43,8 @@ class Lists {
     starts_.resize(1);
   }
 
+  bool operator==(const Lists&) const = default;
+
   struct Iterator {
     const Lists* lists;
     std::size_t index;

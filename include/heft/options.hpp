@@ -13,7 +13,7 @@
 
 namespace heft {
 
-enum class Method : std::uint8_t { automatic, hash, weightmc, uniform };
+enum class Method : std::uint8_t { automatic, exact, hash, weightmc, uniform };
 
 /// As on the command line, where `automatic` is `auto`.
 std::string_view to_string(Method method);
@@ -44,6 +44,8 @@ struct Options {
   Evidence evidence;
   /// For `infer`: the variables whose marginals are wanted. Empty means all.
   std::vector<std::string> query;
+  /// For `infer`: also the joint distribution of the query. It is always exact.
+  bool joint = false;
 
   /// A count, or each solution's chance of being sampled, is to be within a factor of 1 + epsilon
   /// of the truth with probability 1 - delta. Unset, it is `kCountEpsilon` or `kSampleEpsilon`.

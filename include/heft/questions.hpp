@@ -38,4 +38,7 @@ SampleResult sample(const PreparedModel& prepared, const Options& options, const
 /// Posterior marginals.
 InferResult infer(const PreparedModel& prepared, const Options& options = {});
 
+/// The most probable explanation: the heaviest world of a network that agrees with the evidence.
+ExplainResult explain(const PreparedModel& prepared, const Options& options = {});
+
 }  // namespace heft

@@ -100,6 +100,9 @@ struct InferResult : Result {
   Model model;
   /// Of the query, or of all shown variables, observed ones included.
   Marginals marginals;
+  /// If it was asked for: a probability for each joint state of `marginals.variables`, the last
+  /// changing fastest.
+  std::vector<double> joint;
   /// The total weight of the worlds that agree with the evidence, if the method has it.
   std::optional<Weight> evidence_weight;
   /// These two are 0 when the answer is exact.
@@ -108,6 +111,13 @@ struct InferResult : Result {
 
   /// Throws InputError for a name that is unknown or was not in the query.
   double probability(std::string_view variable, std::string_view state) const;
+};
+
+struct ExplainResult : Result {
+  /// A state for each variable of the network, observed ones included.
+  std::vector<State> assignment;
+  /// That world's weight, times any likelihoods: in a Bayesian network, its joint probability.
+  Weight weight;
 };
 
 }  // namespace heft

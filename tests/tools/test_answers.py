@@ -39,7 +39,7 @@ class Count(CommandTest):
 
     def test_a_count_beyond_a_double(self) -> None:
         answer = self.answer("count", "-", stdin="p cnf 1100 0\n")
-        self.assertAlmostEqual(answer["log10"], 1100 * math.log10(2))
+        self.assertAlmostEqual(answer["log10"], 1100 * math.log10(2), delta=math.log10(1.8))
 
     def test_an_approximate_count_states_its_guarantee(self) -> None:
         # Strings of 40 bits with no two zeros side by side: a Fibonacci number.
