@@ -36,6 +36,13 @@ void settle_satisfiability(const Job& job, CountResult& result) {
   }
 }
 
+CountResult count_by_method(const Job& job) {
+  if (auto exact = count_exactly(job)) return std::move(*exact);
+  if (job.options.method == Method::weightmc)
+    return count_by_weightmc(job, job.findings, job.options.seed).result;
+  return count_by_hashing(job);
+}
+
 }  // namespace
 
 void set_interval(CountResult& result, Guarantee guarantee, double epsilon, double delta) {
@@ -48,9 +55,7 @@ void set_interval(CountResult& result, Guarantee guarantee, double epsilon, doub
 
 CountResult count(const PreparedModel& prepared, const Options& options) {
   const Job job(prepared, options, Question::count);
-  CountResult result = options.method == Method::weightmc
-                           ? count_by_weightmc(job, job.findings, options.seed).result
-                           : count_by_hashing(job);
+  CountResult result = count_by_method(job);
   write_value(job, result);
   settle_satisfiability(job, result);
   job.finish(result);

@@ -6,6 +6,8 @@
 
 namespace heft {
 
+/// Empty if the planner leaves the job to another method.
+std::optional<CountResult> count_exactly(const Job& job);
 CountResult count_by_hashing(const Job& job);
 
 /// A WeightMC count with what a posterior needs of it.

@@ -11,6 +11,8 @@ namespace {
 /// Below this, standard errors are themselves too rough to rely on.
 constexpr double kFewEffectiveSamples = 50;
 
+}  // namespace
+
 Marginals lay_out_marginals(const Model& model, const std::vector<std::string>& query) {
   Marginals marginals;
   marginals.variables = model.shown_variables();
@@ -34,8 +36,6 @@ Marginals lay_out_marginals(const Model& model, const std::vector<std::string>& 
   return marginals;
 }
 
-}  // namespace
-
 std::size_t sample_budget(const Options& options, const Marginals& marginals) {
   if (options.samples) return std::max<std::size_t>(*options.samples, 2);
   const auto tails =
@@ -51,11 +51,13 @@ InferResult infer(const PreparedModel& prepared, const Options& options) {
   job.refuse_negative_weights();
   InferResult result(job.model);
   result.marginals = lay_out_marginals(job.model, options.query);
-  if (options.method == Method::uniform) {
+  if (options.joint) {
+    infer_joint(job, result);
+  } else if (options.method == Method::uniform) {
     infer_by_uniform_samples(job, result);
   } else if (options.method == Method::weightmc) {
     infer_by_weightmc(job, result);
-  } else {
+  } else if (!infer_exactly(job, result)) {
     infer_by_hashing(job, result);
   }
   if (result.guarantee != Guarantee::exact && result.effective_samples < kFewEffectiveSamples) {

@@ -6,9 +6,15 @@
 
 namespace heft {
 
+/// Returns false if the planner leaves the job to another method.
+bool infer_exactly(const Job& job, InferResult& result);
+void infer_joint(const Job& job, InferResult& result);
 void infer_by_hashing(const Job& job, InferResult& result);
 void infer_by_uniform_samples(const Job& job, InferResult& result);
 void infer_by_weightmc(const Job& job, InferResult& result);
+
+/// Zeros for each state of the query, or of every shown variable if that is empty.
+Marginals lay_out_marginals(const Model& model, const std::vector<std::string>& query);
 
 /// The samples asked for, or else as many independent ones as keep every marginal within the
 /// tolerance at confidence 1 - delta, by the normal approximation.

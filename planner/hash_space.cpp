@@ -12,6 +12,7 @@
 #include "hashing/formula_space.hpp"
 #include "hashing/table_space.hpp"
 #include "hashing/threshold.hpp"
+#include "planner/preparation.hpp"
 
 namespace heft {
 namespace {
@@ -165,8 +166,8 @@ std::unique_ptr<Space> network_space(const Job& job, const Findings& findings,
     if (request.uniform && probe_fits(*space, kProbeTarget, kSolverSteps, job.budget)) return space;
   }
   if (request.may_sum) {
-    space =
-        cutset_space(reduced, find_order(reduced->graph.structure(), {}, job.budget), job, request);
+    space = cutset_space(reduced, job.preparation.tree_for(reduced->graph.structure(), job.budget),
+                         job, request);
   }
   // A search that cannot even find one solution is lost in dead ends, which takes clause learning.
   if (probe_fits(*space, 0, solver_steps(entries, *space), job.budget)) return space;

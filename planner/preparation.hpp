@@ -1,6 +1,11 @@
-// What a PreparedModel holds.
+// What a PreparedModel holds. All of it is safe to use from many threads.
 #pragma once
 
+#include <deque>
+#include <mutex>
+
+#include "core/model/budget.hpp"
+#include "core/tables/elimination_tree.hpp"
 #include "heft/model.hpp"
 
 namespace heft {
@@ -10,8 +15,16 @@ class Preparation {
   explicit Preparation(Model model) : model_(std::move(model)) {}
   const Model& model() const { return model_; }
 
+  /// A good order for what is left of the model under some evidence. Queries that observe the same
+  /// variables usually leave the same structure, and then share one search. The order depends on
+  /// the structure alone, so earlier queries never change an answer.
+  EliminationTree tree_for(const Structure& structure, const Budget& budget);
+
  private:
   Model model_;
+  std::mutex mutex_;
+  /// The newest first.
+  std::deque<std::pair<Structure, EliminationTree>> trees_;
 };
 
 }  // namespace heft

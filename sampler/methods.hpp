@@ -1,9 +1,9 @@
 // The methods behind `sample`.
 #pragma once
 
-#include <functional>
+#include <optional>
 
-#include "heft/results.hpp"
+#include "exact/engine.hpp"
 #include "planner/job.hpp"
 
 namespace heft {
@@ -14,10 +14,11 @@ struct SampleRequest {
   bool multisample = false;
 };
 
-/// Gets rows of the model's shown variables, in order.
-using RowSink = std::function<void(std::span<const State> states, std::size_t rows)>;
-
 /// Each sets the guarantee and the number of rows, which a limit may leave short of the request.
 SampleResult sample_by_hashing(const Job& job, const SampleRequest& request, const RowSink& sink);
+
+/// Empty if the planner leaves the job to another method.
+std::optional<SampleResult> sample_exactly(const Job& job, const SampleRequest& request,
+                                           const RowSink& sink);
 
 }  // namespace heft

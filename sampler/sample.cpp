@@ -10,7 +10,8 @@ SampleResult sample(const PreparedModel& prepared, const Options& options, const
   const auto forward = [&](std::span<const State> states, std::size_t rows) {
     sink({variables, states, rows});
   };
-  SampleResult result = sample_by_hashing(job, request, forward);
+  std::optional<SampleResult> exact = sample_exactly(job, request, forward);
+  SampleResult result = exact ? std::move(*exact) : sample_by_hashing(job, request, forward);
   result.variables = std::move(variables);
   job.finish(result);
   return result;

@@ -51,4 +51,14 @@ void Buckets::eliminate(std::size_t end, Reduction reduction, Keep keep, const B
   }
 }
 
+Table Buckets::remainder(const Budget& budget) const {
+  std::vector<const Table*> tables;
+  std::vector<Variable> scope;
+  for (auto place = static_cast<Variable>(done()); place < size(); ++place) {
+    tables.insert(tables.end(), buckets_[place].begin(), buckets_[place].end());
+    scope.push_back(place);
+  }
+  return contract(tables, std::move(scope), Reduction::sum, sizes_, budget);
+}
+
 }  // namespace heft

@@ -20,6 +20,7 @@ class Buckets {
   /// `order` must have every variable of more than one state, unless `world` is given: then those
   /// that it lacks are fixed to their states in `world`.
   Buckets(const FactorGraph& graph, std::span<const Variable> order, const State* world = nullptr);
+  Buckets(Buckets&&) = default;
 
   std::size_t size() const { return sizes_.size(); }
   const Sizes& sizes() const { return sizes_; }
@@ -34,6 +35,8 @@ class Buckets {
   enum class Keep : bool { nothing, tables };
   /// Eliminates the buckets below `end`. Their tables are needed to go back down.
   void eliminate(std::size_t end, Reduction reduction, Keep keep, const Budget& budget);
+  /// The product of the buckets that are not done, over all of their variables.
+  Table remainder(const Budget& budget) const;
   /// Frees the message of a bucket.
   void release(std::size_t place) { messages_[place] = {}; }
   /// The buckets whose messages came to this one.

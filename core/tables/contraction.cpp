@@ -208,13 +208,6 @@ std::vector<Weight> contract_wide(const BlockPlan& plan, std::span<const Table* 
   return result;
 }
 
-std::vector<Variable> united(std::span<const Variable> a, std::span<const Variable> b) {
-  std::vector<Variable> both;
-  both.reserve(a.size() + b.size());
-  std::ranges::set_union(a, b, std::back_inserter(both));
-  return both;
-}
-
 Table contract_directly(std::span<const Table* const> inputs, std::vector<Variable> kept,
                         std::span<const Variable> joint, Reduction reduction, const Sizes& sizes,
                         const Budget& budget) {
@@ -229,6 +222,13 @@ Table contract_directly(std::span<const Table* const> inputs, std::vector<Variab
 }
 
 }  // namespace
+
+std::vector<Variable> united(std::span<const Variable> a, std::span<const Variable> b) {
+  std::vector<Variable> both;
+  both.reserve(a.size() + b.size());
+  std::ranges::set_union(a, b, std::back_inserter(both));
+  return both;
+}
 
 std::vector<Variable> joint_scope(std::span<const Table* const> tables) {
   std::vector<Variable> joint;

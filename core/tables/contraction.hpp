@@ -18,6 +18,8 @@ enum class Reduction : std::uint8_t { sum, max };
 Table contract(std::span<const Table* const> inputs, std::vector<Variable> kept,
                Reduction reduction, const Sizes& sizes, const Budget& budget);
 
+/// The union of two sorted scopes.
+std::vector<Variable> united(std::span<const Variable> a, std::span<const Variable> b);
 /// The variables of all the tables, in increasing order.
 std::vector<Variable> joint_scope(std::span<const Table* const> tables);
 

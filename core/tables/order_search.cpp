@@ -214,4 +214,11 @@ EliminationTree find_order(const Structure& structure, const OrderEffort& effort
   }
 }
 
+EliminationTree improve_order(const Structure& structure, EliminationTree tree, double steps,
+                              const Budget& budget) {
+  if (tree.size() == 0) return tree;
+  Random random(tree.size());
+  return LocalSearch(structure, std::move(tree), random, budget).run(steps);
+}
+
 }  // namespace heft

@@ -23,4 +23,8 @@ struct OrderEffort {
 EliminationTree find_order(const Structure& structure, const OrderEffort& effort,
                            const Budget& budget);
 
+/// Spends about `steps` on the pieces of a tree that has no core.
+EliminationTree improve_order(const Structure& structure, EliminationTree tree, double steps,
+                              const Budget& budget);
+
 }  // namespace heft

@@ -5,14 +5,14 @@
 namespace heft {
 
 WorldWriter::WorldWriter(const ReducedModel& model, std::span<const Variable> shown,
-                         std::span<const Variable> order) {
+                         std::span<const Variable> order, const State* world) {
   std::vector<std::size_t> places(model.graph.sizes.size(), order.size());
   for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = place;
   for (const Variable variable : shown) {
     if (places[variable] < order.size()) {
       columns_.push_back({fixed_row_.size(), places[variable], model.states[variable].data()});
     }
-    fixed_row_.push_back(model.states[variable].front());
+    fixed_row_.push_back(model.states[variable][world != nullptr ? world[variable] : 0]);
   }
 }
 

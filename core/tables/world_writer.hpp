@@ -12,9 +12,10 @@ namespace heft {
 
 class WorldWriter {
  public:
-  /// A shown variable that `order` lacks always gets its first state. `model` must outlive this.
+  /// A shown variable that `order` lacks gets its state in `world`, or else its first. `model` must
+  /// outlive this.
   WorldWriter(const ReducedModel& model, std::span<const Variable> shown,
-              std::span<const Variable> order);
+              std::span<const Variable> order, const State* world = nullptr);
 
   std::size_t row_length() const { return fixed_row_.size(); }
   void write(const Columns& worlds, State* rows) const;

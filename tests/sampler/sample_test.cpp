@@ -8,7 +8,7 @@ namespace {
 
 TEST_CASE("samples follow the weights under evidence, on any number of threads") {
   Options options;
-  options.method = GENERATE(Method::hash);
+  options.method = GENERATE(Method::hash, Method::automatic);
   options.uniform = GENERATE(false, true);
   options.samples = 3000;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {

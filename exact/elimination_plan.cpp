@@ -1,0 +1,103 @@
+#include "exact/elimination_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "core/tables/order_search.hpp"
+
+namespace heft {
+namespace {
+
+/// Of the memory allowed, the share for messages. The rest is for the model and small tables.
+constexpr double kMessageShare = 0.8;
+/// What a bucket costs whatever its size, in entries.
+constexpr double kBucketOverhead = 1000;
+
+bool fits(const EliminationTree& tree, Buckets::Keep keep, double bytes) {
+  if (tree.size() == 0) return true;
+  if (keep == Buckets::Keep::nothing) return tree.affordable_prefix(bytes, false) == tree.size();
+  // The way down holds, beside all messages, the tables that come back to one bucket and leave it.
+  const double largest = std::ranges::max(tree.message_entries) * sizeof(double);
+  return tree.affordable_prefix(bytes - 2 * largest, true) == tree.size();
+}
+
+/// The variable whose fixing takes most off the messages, for the cases that it adds.
+std::optional<Variable> best_to_condition(const EliminationTree& tree, const Sizes& sizes,
+                                          std::size_t spared) {
+  std::vector<double> involved(tree.size());
+  double total = 0;
+  for (std::size_t node = 0; node < tree.size(); ++node) {
+    total += tree.message_entries[node];
+    for (const std::uint32_t place : tree.separators[node])
+      involved[place] += tree.message_entries[node];
+  }
+  std::optional<Variable> best;
+  double best_gain = 0;
+  for (std::size_t place = 0; place + spared < tree.size(); ++place) {
+    const double size = sizes[tree.order.variables[place]];
+    const double gain = -std::log1p(-involved[place] / total * (1 - 1 / size)) / std::log(size);
+    if (gain > best_gain) {
+      best_gain = gain;
+      best = tree.order.variables[place];
+    }
+  }
+  return best;
+}
+
+/// The same order without the variables that have been fixed, and with `last` at its end.
+EliminationTree rebuilt(const Structure& structure, std::vector<Variable> order,
+                        std::span<const Variable> last) {
+  std::erase_if(order, [&](Variable v) {
+    return structure.sizes[v] == 1 || std::ranges::find(last, v) != last.end();
+  });
+  order.insert(order.end(), last.begin(), last.end());
+  return {structure, {std::move(order)}};
+}
+
+}  // namespace
+
+void EliminationPlan::for_each_case(const Sizes& sizes, const Budget& budget,
+                                    const std::function<void(const State*)>& visit) const {
+  std::vector<State> world(sizes.size());
+  const double cases = joint_size(conditioned, sizes);
+  for (std::uint64_t done = 0;; ++done) {
+    budget.poll();
+    if (cases > 1) budget.report("eliminating", static_cast<double>(done) / cases);
+    visit(world.data());
+    std::size_t digit = 0;
+    for (; digit < conditioned.size() && ++world[conditioned[digit]] == sizes[conditioned[digit]];
+         ++digit) {
+      world[conditioned[digit]] = 0;
+    }
+    if (digit == conditioned.size()) return;
+  }
+}
+
+EliminationPlan plan_elimination(Structure structure, EliminationTree tree, Buckets::Keep keep,
+                                 std::span<const Variable> last, const Budget& budget) {
+  EliminationPlan plan;
+  plan.entries = EliminationPlan::kHopeless;
+  if (tree.entries >= EliminationPlan::kHopeless) return plan;
+  if (!last.empty()) tree = rebuilt(structure, tree.order.variables, last);
+
+  const double bytes = kMessageShare * static_cast<double>(budget.memory_bytes());
+  double cases = 1;
+  while (!fits(tree, keep, bytes)) {
+    const std::optional<Variable> variable = best_to_condition(tree, structure.sizes, last.size());
+    if (!variable || cases * tree.entries >= EliminationPlan::kHopeless) return plan;
+    plan.conditioned.push_back(*variable);
+    cases *= std::exchange(structure.sizes[*variable], 1);
+    tree = rebuilt(structure, tree.order.variables, last);
+    if (!last.empty()) continue;
+    // With a variable gone, another order is often better.
+    const double steps = std::min(2e7, 0.01 * cases * tree.entries);
+    tree = improve_order(structure, std::move(tree), steps, budget);
+  }
+  plan.entries = cases * (tree.entries + kBucketOverhead * static_cast<double>(tree.size()));
+  plan.order = std::move(tree.order.variables);
+  return plan;
+}
+
+}  // namespace heft

@@ -1,0 +1,35 @@
+// An exact way to answer the three questions, for one model under one evidence.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "heft/results.hpp"
+
+namespace heft {
+
+/// Gets rows of the model's shown variables, in order.
+using RowSink = std::function<void(std::span<const State> states, std::size_t rows)>;
+
+struct ExactCount {
+  Weight total;
+  /// If exact arithmetic was used: the integer, or the fraction in lowest terms.
+  std::string exact{};
+};
+
+class ExactEngine {
+ public:
+  virtual ~ExactEngine() = default;
+
+  virtual ExactCount count() = 0;
+  /// Fills in the probabilities that `marginals` is laid out for, and returns the total weight. If
+  /// that is zero they mean nothing.
+  virtual Weight infer(Marginals& marginals) = 0;
+  /// Draws independent rows in proportion to weight. Returns false, and draws none, if the total
+  /// weight is zero.
+  virtual bool sample(std::uint64_t count, std::uint64_t seed, const RowSink& sink) = 0;
+};
+
+}  // namespace heft

@@ -1,0 +1,147 @@
+#include "heft/batch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/tables/reduction.hpp"
+#include "exact/case_block.hpp"
+#include "inference/methods.hpp"
+#include "planner/preparation.hpp"
+
+namespace heft {
+namespace {
+
+/// A block of cases shares one elimination, which cannot use any one case's evidence to shrink its
+/// tables. That pays as long as the tables average fewer entries than this.
+constexpr double kMostEntriesPerTable = 20'000;
+/// The entries of one block, which should stay in the last cache, and its most and fewest cases.
+constexpr double kBlockEntries = 4e6;
+constexpr double kMostCases = 128;
+constexpr std::size_t kVectorCases = 8;
+
+class Batch {
+ public:
+  Batch(const PreparedModel& prepared, const Options& options)
+      : prepared_(prepared), job_(prepared, options, Question::infer), blank_(job_.model) {
+    blank_.marginals = lay_out_marginals(job_.model, options.query);
+    blank_.method = Method::exact;
+    blank_.guarantee = Guarantee::exact;
+    const bool may_be_exact =
+        options.method == Method::automatic || options.method == Method::exact;
+    if (job_.model.network() != nullptr && may_be_exact && !options.joint) plan_blocks();
+  }
+
+  void run(const CaseSource& source, const AnswerSink& sink) const {
+    const std::size_t wave = block_ * 4 * job_.budget.threads();
+    for (bool has_more = true; has_more;) {
+      std::vector<Case> cases;
+      for (Case next; cases.size() < wave && (has_more = source(next)); next = {})
+        cases.push_back(checked(std::move(next)));
+      std::vector<CaseAnswer> answers(cases.size());
+      job_.budget.parallel_for((cases.size() + block_ - 1) / block_, [&](std::size_t index) {
+        const std::size_t count = std::min(block_, cases.size() - index * block_);
+        answer(std::span(cases).subspan(index * block_, count),
+               std::span(answers).subspan(index * block_, count));
+      });
+      std::ranges::for_each(answers, sink);
+    }
+  }
+
+ private:
+  void plan_blocks() {
+    ReducedModel reduced = reduce(*job_.model.network(), job_.findings);
+    const EliminationTree tree = job_.preparation.tree_for(reduced.graph.structure(), job_.budget);
+    const double room = static_cast<double>(job_.budget.memory_bytes()) /
+                        (3 * sizeof(double) * job_.budget.threads());
+    if (tree.entries > kMostEntriesPerTable * static_cast<double>(tree.size()) ||
+        tree.entries * kVectorCases > room)
+      return;
+    const double cases = std::min(kMostCases, std::min(kBlockEntries, room) / (tree.entries + 1));
+    block_ =
+        std::max<std::size_t>(1, static_cast<std::size_t>(cases) / kVectorCases) * kVectorCases;
+    order_ = tree.order.variables;
+    shared_ = std::move(reduced);
+    job_.budget.log(fmt::format("eliminating {} cases at a time, with {:.2g} table entries each",
+                                block_, tree.entries));
+  }
+
+  Case checked(Case given) const {
+    for (const auto& [variable, state] : given.observed) {
+      if (variable >= job_.model.variable_count() || state >= job_.model.state_count(variable)) {
+        given.problem = fmt::format("there is no variable {} with a state {}", variable, state);
+      }
+    }
+    if (!given.problem.empty()) given.observed.clear();
+    return given;
+  }
+
+  void answer(std::span<const Case> cases, std::span<CaseAnswer> answers) const {
+    job_.budget.poll();
+    if (shared_) answer_together(*shared_, cases, answers);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      answers[i].number = cases[i].number;
+      answers[i].error = cases[i].problem;
+      if (!cases[i].problem.empty()) {
+        answers[i].result.reset();
+      } else if (!answers[i].result) {
+        answer_alone(cases[i], answers[i]);
+      }
+    }
+  }
+
+  /// Leaves the impossible cases without a result.
+  void answer_together(const ReducedModel& model, std::span<const Case> cases,
+                       std::span<CaseAnswer> answers) const {
+    const double start = job_.budget.seconds();
+    std::vector<InferResult> results(cases.size(), blank_);
+    std::vector<Marginals*> marginals;
+    marginals.reserve(results.size());
+    for (InferResult& result : results) marginals.push_back(&result.marginals);
+    const std::vector<Weight> totals =
+        eliminate_cases(model, order_, cases, marginals, job_.budget);
+    const double seconds = (job_.budget.seconds() - start) / static_cast<double>(cases.size());
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      results[i].evidence_weight = totals[i];
+      results[i].seed = job_.options.seed;
+      results[i].seconds = seconds;
+      if (!totals[i].is_zero()) answers[i].result = std::move(results[i]);
+    }
+  }
+
+  void answer_alone(const Case& one, CaseAnswer& answer) const {
+    Options options = job_.options;
+    for (const auto& [variable, state] : one.observed) {
+      options.evidence.given.push_back({job_.model.variable_name(variable),
+                                        std::string(job_.model.state_name(variable, state))});
+    }
+    options.memory_mib = std::max<std::uint64_t>(1, options.memory_mib / job_.budget.threads());
+    options.threads = 1;
+    options.monitor = {.cancel = options.monitor.cancel, .progress = {}, .log = {}};
+    if (options.timeout_seconds)
+      options.timeout_seconds = std::max(1e-9, *options.timeout_seconds - job_.budget.seconds());
+    try {
+      answer.result = infer(prepared_, options);
+    } catch (const ImpossibleError& error) {
+      answer.error = error.what();
+      answer.is_impossible = true;
+    }
+  }
+
+  const PreparedModel& prepared_;
+  Job job_;
+  InferResult blank_;
+  /// Set if cases are answered a block at a time.
+  std::optional<ReducedModel> shared_;
+  std::vector<Variable> order_;
+  std::size_t block_ = 1;
+};
+
+}  // namespace
+
+void infer_cases(const PreparedModel& prepared, const Options& options, const CaseSource& source,
+                 const AnswerSink& sink) {
+  Batch(prepared, options).run(source, sink);
+}
+
+}  // namespace heft

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "inference/methods.hpp"
+#include "planner/exact_plan.hpp"
+#include "planner/impossibility.hpp"
+
+namespace heft {
+namespace {
+
+constexpr double kMostJointStates = 1 << 22;
+
+void conclude(const Job& job, Weight total, InferResult& result) {
+  if (total.is_zero()) throw explain_impossibility(job.model, job.findings, job.budget);
+  result.method = Method::exact;
+  result.guarantee = Guarantee::exact;
+  result.evidence_weight = total;
+}
+
+}  // namespace
+
+bool infer_exactly(const Job& job, InferResult& result) {
+  const auto engine =
+      plan_exact(job, {.question = Question::infer, .wanted = result.marginals.variables});
+  if (engine) conclude(job, engine->infer(result.marginals), result);
+  return engine != nullptr;
+}
+
+void infer_joint(const Job& job, InferResult& result) {
+  if (job.options.method != Method::automatic && job.options.method != Method::exact) {
+    throw UsageError("a joint distribution takes the method exact");
+  }
+  Marginals& marginals = result.marginals;
+  double states = 1;
+  for (std::size_t i = 0; i < marginals.variables.size(); ++i)
+    states *= static_cast<double>(marginals[i].size());
+  if (states > kMostJointStates) {
+    throw UsageError(
+        fmt::format("the joint distribution would have {:.3g} states, and the limit is {}; query "
+                    "fewer variables",
+                    states, kMostJointStates));
+  }
+  const std::vector<Weight> weights =
+      require_elimination(
+          job, {.question = Question::infer, .wanted = marginals.variables, .joint = true})
+          ->joint(marginals);
+  const Weight total = std::accumulate(weights.begin(), weights.end(), Weight());
+  conclude(job, total, result);
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    result.joint.push_back((weights[index] / total).to_double());
+    std::size_t rest = index;
+    for (std::size_t i = marginals.variables.size(); i-- > 0; rest /= marginals[i].size()) {
+      marginals.probabilities[marginals.offsets[i] + rest % marginals[i].size()] +=
+          result.joint.back();
+    }
+  }
+}
+
+}  // namespace heft

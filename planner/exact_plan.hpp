@@ -1,0 +1,30 @@
+// Chooses an exact engine, and for `auto` whether to use one at all.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "exact/elimination.hpp"
+#include "planner/job.hpp"
+
+namespace heft {
+
+struct ExactRequest {
+  Question question = Question::count;
+  /// For `infer`: the variables whose marginals are wanted.
+  std::span<const Variable> wanted{};
+  /// For `infer`: their joint distribution, and nothing else.
+  bool joint = false;
+  /// For `sample`: every solution of non-zero weight is to weigh 1.
+  bool uniform = false;
+};
+
+/// Null unless the method is `exact`, or is `auto` and an exact answer is affordable. Throws
+/// LimitError if `exact` was asked for and is out of reach.
+std::unique_ptr<ExactEngine> plan_exact(const Job& job, const ExactRequest& request);
+
+/// For what only elimination can do. Throws LimitError if that is out of reach.
+std::unique_ptr<Elimination> require_elimination(const Job& job, const ExactRequest& request);
+
+}  // namespace heft
