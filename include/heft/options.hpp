@@ -58,6 +58,8 @@ struct Options {
   std::optional<std::uint64_t> samples;
   std::uint64_t seed = 1;
 
+  /// For an exact `count` of a formula: compute in exact arithmetic, and give the fraction.
+  bool fraction = false;
   /// For `sample`: evenly among the solutions of non-zero weight.
   bool uniform = false;
   /// For `sample`: several members of a cell may be returned. Faster, but not independent.

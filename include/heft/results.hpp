@@ -49,6 +49,10 @@ struct CountResult : Result {
   std::string value;
   /// Whether `value` is an exact integer.
   bool is_integer = false;
+  /// If exact arithmetic was used on weights: the count in lowest terms, such as `-7/2` or `3`.
+  std::string fraction;
+  /// For an exact count in floating point: a bound on its relative rounding error.
+  std::optional<double> rounding_error;
   /// Set unless the answer is an estimate; equal to `count` when it is exact.
   std::optional<Weight> lower;
   std::optional<Weight> upper;
