@@ -13,9 +13,7 @@ void write_value(const Job& job, CountResult& result) {
   const bool is_exact = result.guarantee == Guarantee::exact;
   if (is_exact) result.lower = result.upper = result.count;
   if (!result.value.empty()) return;
-  const Formula* formula = job.model.formula();
-  result.is_integer =
-      is_exact && formula != nullptr && !formula->is_weighted() && job.findings.soft.empty();
+  result.is_integer = is_exact && job.model.formula() != nullptr && !job.is_weighted_formula();
   result.value = result.is_integer
                      ? to_rational(result.count).get_str()
                      : result.count.to_string(is_exact ? kExactDigits : kEstimateDigits);
@@ -25,11 +23,8 @@ void settle_satisfiability(const Job& job, CountResult& result) {
   if (!result.count.is_zero()) {
     result.satisfiable = true;
   } else if (result.guarantee == Guarantee::exact) {
-    const Formula* formula = job.model.formula();
-    const bool weights_may_hide =
-        formula != nullptr && (formula->is_weighted() || !job.findings.soft.empty());
     try {
-      result.satisfiable = weights_may_hide && is_satisfiable(job);
+      result.satisfiable = job.is_weighted_formula() && is_satisfiable(job);
     } catch (const LimitError&) {
       result.satisfiable.reset();
     }

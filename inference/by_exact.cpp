@@ -10,7 +10,7 @@ namespace {
 constexpr double kMostJointStates = 1 << 22;
 
 void conclude(const Job& job, Weight total, InferResult& result) {
-  if (total.is_zero()) throw explain_impossibility(job.model, job.findings, job.budget);
+  if (total.is_zero()) throw explain_impossibility(job);
   result.method = Method::exact;
   result.guarantee = Guarantee::exact;
   result.evidence_weight = total;

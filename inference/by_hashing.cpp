@@ -50,7 +50,7 @@ void infer_by_hashing(const Job& job, InferResult& result) {
 
   ThresholdSample sample;
   auto all = all_solutions(*space, space->has_summed_part ? 0 : target, job.budget);
-  if (all && all->empty()) throw explain_impossibility(job.model, job.findings, job.budget);
+  if (all && all->empty()) throw explain_impossibility(job);
   if (all) {
     sample.kept = std::move(*all);
   } else {

@@ -23,7 +23,7 @@ Weight weight_of(const Job& job, std::span<const Variable> shown, const State* r
   } else {
     for (std::size_t i = 0; i < shown.size(); ++i) {
       const auto variable = static_cast<Literal>(shown[i] + 1);
-      weight *= job.model.formula()->weight(row[i] == 1 ? variable : -variable).rounded();
+      weight *= job.weight(row[i] == 1 ? variable : -variable).rounded();
     }
   }
   for (const auto& soft : job.findings.soft) {

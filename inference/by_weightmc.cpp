@@ -13,8 +13,7 @@ namespace heft {
 void infer_by_weightmc(const Job& job, InferResult& result) {
   result.method = Method::weightmc;
   const WeightMcResult whole = count_by_weightmc(job, job.findings, job.options.seed);
-  if (whole.result.count.is_zero())
-    throw explain_impossibility(job.model, job.findings, job.budget);
+  if (whole.result.count.is_zero()) throw explain_impossibility(job);
   result.evidence_weight = whole.result.count;
 
   Marginals& marginals = result.marginals;

@@ -10,7 +10,7 @@ ExplainResult explain(const PreparedModel& prepared, const Options& options) {
   result.guarantee = Guarantee::exact;
   result.weight =
       require_elimination(job, {.question = Question::explain})->maximise(result.assignment);
-  if (result.weight.is_zero()) throw explain_impossibility(job.model, job.findings, job.budget);
+  if (result.weight.is_zero()) throw explain_impossibility(job);
   job.finish(result);
   return result;
 }

@@ -177,7 +177,7 @@ std::unique_ptr<Space> network_space(const Job& job, const Findings& findings,
 std::unique_ptr<Space> formula_space(const Job& job, const Findings& findings,
                                      const SpaceRequest& request) {
   job.refuse_negative_weights();
-  Cnf cnf = to_cnf(*job.model.formula(), findings);
+  Cnf cnf = job.cnf(findings);
   if (request.uniform) flatten_weights(cnf);
   std::vector<Variable> shown;
   bool is_weighted = false;

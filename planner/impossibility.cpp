@@ -12,14 +12,15 @@ namespace {
 
 /// The model without evidence, and for each finding a literal that switches it on.
 struct Switches {
-  Switches(const Model& model, const Findings& findings) {
+  explicit Switches(const Job& job) {
+    const Model& model = job.model;
     std::vector<EncodedVariable> encoded_variables;
     if (model.network() != nullptr) {
       EncodedNetwork encoded = encode(*model.network(), Findings(), Encoding::compact);
       cnf = to_cnf(encoded.formula);
       encoded_variables = std::move(encoded.variables);
     } else {
-      cnf = to_cnf(*model.formula());
+      cnf = job.cnf({});
     }
     forbid_zero_weights(cnf);
     expand_xors(cnf);
@@ -28,12 +29,12 @@ struct Switches {
                  ? Lit::from_dimacs(encoded_variables[variable].indicators[state])
                  : Lit::of(variable, state == 1);
     };
-    for (const auto& [variable, state] : findings.hard) {
+    for (const auto& [variable, state] : job.findings.hard) {
       const Lit on = add(
           fmt::format("{}={}", model.variable_name(variable), model.state_name(variable, state)));
       cnf.clauses.push_back({~on, indicator(variable, state)});
     }
-    for (const auto& [variable, values] : findings.soft) {
+    for (const auto& [variable, values] : job.findings.soft) {
       const Lit on = add(fmt::format("the likelihood of {}", model.variable_name(variable)));
       for (std::size_t state = 0; state < values.size(); ++state) {
         if (values[state] == 0)
@@ -75,27 +76,26 @@ std::vector<Lit> minimal_conflict(Solver& solver, std::vector<Lit> conflict) {
 bool is_satisfiable(const Job& job) {
   Cnf cnf = job.model.network() != nullptr
                 ? to_cnf(encode(*job.model.network(), job.findings, Encoding::compact).formula)
-                : to_cnf(*job.model.formula(), job.findings);
+                : job.cnf();
   if (job.model.network() != nullptr) forbid_zero_weights(cnf);
   expand_xors(cnf);
   return Solver(cnf.variable_count(), cnf.clauses, job.budget).solve() == Verdict::satisfiable;
 }
 
-ImpossibleError explain_impossibility(const Model& model, const Findings& findings,
-                                      const Budget& budget) {
+ImpossibleError explain_impossibility(const Job& job) {
   std::vector<std::string> names;
-  if (!findings.empty()) {
-    budget.report("finding the conflict");
-    const Switches switches(model, findings);
-    Solver solver(switches.cnf.variable_count(), switches.cnf.clauses, budget);
+  if (!job.findings.empty()) {
+    job.budget.report("finding the conflict");
+    const Switches switches(job);
+    Solver solver(switches.cnf.variable_count(), switches.cnf.clauses, job.budget);
     for (const Lit lit : minimal_conflict(solver, switches.literals)) {
       names.push_back(switches.names[lit.variable() - switches.literals.front().variable()]);
     }
   }
   if (names.empty()) {
-    if (model.network() != nullptr)
+    if (job.model.network() != nullptr)
       return ImpossibleError("every world of the network has weight zero");
-    return ImpossibleError(model.formula()->is_weighted()
+    return ImpossibleError(job.is_weighted_formula()
                                ? "the formula is unsatisfiable, or each solution has weight zero"
                                : "the formula is unsatisfiable");
   }

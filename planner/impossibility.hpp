@@ -10,7 +10,6 @@ namespace heft {
 bool is_satisfiable(const Job& job);
 
 /// For a job whose total weight is zero: an error that names a minimal set of conflicting findings.
-ImpossibleError explain_impossibility(const Model& model, const Findings& findings,
-                                      const Budget& budget);
+ImpossibleError explain_impossibility(const Job& job);
 
 }  // namespace heft

@@ -1,9 +1,13 @@
 // One question being answered: everything that a method needs, in one place.
 #pragma once
 
+#include <unordered_map>
+#include <vector>
+
 #include "core/model/budget.hpp"
 #include "core/model/findings.hpp"
 #include "core/model/option_table.hpp"
+#include "core/sat/cnf.hpp"
 #include "heft/questions.hpp"
 
 namespace heft {
@@ -11,6 +15,15 @@ namespace heft {
 struct Job {
   /// Checks the options and looks up the evidence.
   Job(const PreparedModel& prepared, const Options& given, Question question);
+
+  /// For a formula: a literal's weight in this query, without likelihoods.
+  const Number& weight(Literal literal) const;
+  /// Whether the model is a formula that has weights, of its own, from the options or as
+  /// likelihoods.
+  bool is_weighted_formula() const;
+  /// For a formula: it with this query's weights, under `evidence`.
+  Cnf cnf(const Findings& evidence) const;
+  Cnf cnf() const { return cnf(findings); }
 
   /// Throws InputError if a literal has a negative weight, which only exact counts can take.
   void refuse_negative_weights() const;
@@ -22,6 +35,12 @@ struct Job {
   const Options& options;
   Budget budget;
   Findings findings;
+
+ private:
+  std::unordered_map<Literal, const Number*> new_weights_;
 };
+
+/// The weights of `job.cnf()` before rounding, by the code of the literal.
+std::vector<Number> exact_weights(const Job& job);
 
 }  // namespace heft

@@ -55,7 +55,7 @@ Summary summarise(const PreparedModel& prepared, const Options& options) {
   ReducedModel reduced;
   if (const Formula* formula = job.model.formula()) {
     describe(*formula, summary);
-    Cnf cnf = to_cnf(*formula, job.findings);
+    Cnf cnf = job.cnf();
     for (Weight& weight : cnf.weights) weight = weight.abs();
     reduced = to_factors(std::move(cnf));
   } else {

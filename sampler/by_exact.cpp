@@ -16,8 +16,7 @@ std::optional<SampleResult> sample_exactly(const Job& job, const SampleRequest& 
     result.rows += rows;
   };
   try {
-    if (!engine->sample(request.count, job.options.seed, forward))
-      throw explain_impossibility(job.model, job.findings, job.budget);
+    if (!engine->sample(request.count, job.options.seed, forward)) throw explain_impossibility(job);
   } catch (const LimitError& error) {
     if (result.rows == 0) throw;
     result.stopped_by = error.limit();

@@ -65,8 +65,7 @@ class HashSampling {
         hash_count(*space_, rounds, seed_of(kCounts, next_attempt_), job_.budget);
     if (counted.stopped_by != Limit::none)
       throw LimitError(counted.stopped_by, "stopped before the first sample");
-    if (counted.total.is_zero())
-      throw explain_impossibility(job_.model, job_.findings, job_.budget);
+    if (counted.total.is_zero()) throw explain_impossibility(job_);
 
     const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon;
     const std::size_t few =

@@ -51,7 +51,8 @@ bool normalise_clause(std::vector<Lit>& clause) {
   return std::ranges::adjacent_find(clause, [](Lit a, Lit b) { return a == ~b; }) == clause.end();
 }
 
-Cnf to_cnf(const Formula& formula, const Findings& findings) {
+Cnf to_cnf(const Formula& formula, const Findings& findings,
+           std::span<const LiteralWeight> new_weights) {
   Cnf cnf;
   const auto count = static_cast<std::size_t>(formula.variable_count());
   cnf.is_shown.assign(count, false);
@@ -62,6 +63,8 @@ Cnf to_cnf(const Formula& formula, const Findings& findings) {
       cnf.weights[Lit::from_dimacs(literal).code] = formula.weight(literal).rounded();
     }
   }
+  for (const auto& [literal, weight] : new_weights)
+    cnf.weights[Lit::from_dimacs(literal).code] = weight.rounded();
   std::vector<Lit> clause;
   for (const auto literals : formula.clauses()) {
     clause.clear();

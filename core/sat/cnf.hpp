@@ -9,6 +9,7 @@
 #include "core/model/findings.hpp"
 #include "heft/formula.hpp"
 #include "heft/lists.hpp"
+#include "heft/options.hpp"
 
 namespace heft {
 
@@ -56,8 +57,10 @@ struct Cnf {
 /// Sorts a clause and drops repeats. Returns false if it is a tautology.
 bool normalise_clause(std::vector<Lit>& clause);
 
-/// Observations become unit clauses, and likelihoods multiply the weights.
-Cnf to_cnf(const Formula& formula, const Findings& findings = {});
+/// Observations become unit clauses, and likelihoods multiply the weights, after `new_weights` have
+/// replaced the formula's own.
+Cnf to_cnf(const Formula& formula, const Findings& findings = {},
+           std::span<const LiteralWeight> new_weights = {});
 
 /// Adds a unit clause against each literal of weight zero, which keeps the weighted count.
 void forbid_zero_weights(Cnf& cnf);

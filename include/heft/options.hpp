@@ -36,12 +36,20 @@ struct Monitor {
   std::function<void(std::string_view)> log;
 };
 
+struct LiteralWeight {
+  Literal literal = 0;
+  Number weight;
+};
+
 struct Options {
   static constexpr double kCountEpsilon = 0.8;
   static constexpr double kSampleEpsilon = 16;
 
   Method method = Method::automatic;
   Evidence evidence;
+  /// For a formula: these replace its own weights. Each literal is of a shown variable, and is
+  /// listed once. The opposite literal keeps its weight.
+  std::vector<LiteralWeight> weights;
   /// For `infer`: the variables whose marginals are wanted. Empty means all.
   std::vector<std::string> query;
   /// For `infer`: also the joint distribution of the query. It is always exact.
