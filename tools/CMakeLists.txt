@@ -6,7 +6,8 @@ heft_configure(heft_command)
 set_target_properties(heft_command PROPERTIES
   OUTPUT_NAME heft RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(heft_command PRIVATE HEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(heft_command PRIVATE heft CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(heft_command PRIVATE heft CLI11::CLI11 CSV::CSV
+  nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Each shared library that is loaded adds to the time of every run.
 target_link_options(heft_command PRIVATE LINKER:--as-needed)
 # CLI11 is slow to optimise, and runs once.

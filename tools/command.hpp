@@ -60,6 +60,7 @@ struct Command {
 };
 
 Command infer_command();
+Command explain_command();
 Command count_command();
 Command sample_command();
 Command encode_command();
@@ -67,7 +68,8 @@ Command decode_command();
 Command info_command();
 
 /// In the order of the help.
-inline constexpr std::array kCommands{infer_command,  count_command,  sample_command,
-                                      encode_command, decode_command, info_command};
+inline constexpr std::array kCommands{infer_command,  explain_command, count_command,
+                                      sample_command, encode_command,  decode_command,
+                                      info_command};
 
 }  // namespace heft::tools

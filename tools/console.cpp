@@ -42,6 +42,12 @@ void Console::notice(std::string_view message) {
   print_message("note", message);
 }
 
+void Console::error(std::string_view message) {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+  print_message("error", message);
+}
+
 Monitor Console::monitor() {
   Monitor monitor;
   if (shows_progress_) monitor.progress = [this](const Progress& progress) { show(progress); };

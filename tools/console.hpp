@@ -21,6 +21,8 @@ class Console {
   ~Console() { end_progress(); }
 
   void notice(std::string_view message);
+  /// One that does not end the run. It is shown even with `--quiet`.
+  void error(std::string_view message);
   /// Reports here, so it must not outlive the console.
   Monitor monitor();
   /// Takes the bar away for good.

@@ -6,11 +6,18 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/formats/text.hpp"
 #include "heft/errors.hpp"
 #include "heft/files.hpp"
 
 namespace heft::tools {
 namespace {
+
+bool is_named_as_rows(std::string path) {
+  std::ranges::transform(path, path.begin(), lower_case);
+  if (path.ends_with(".gz")) path.resize(path.size() - 3);
+  return path.ends_with(".csv") || path.ends_with(".tsv");
+}
 
 Likelihood parse_likelihood(std::string_view text) {
   // A name may hold '=', but a number cannot.
@@ -37,14 +44,22 @@ Likelihood parse_likelihood(std::string_view text) {
 
 }  // namespace
 
-FlagGroup input_flags() {
-  return {
+FlagGroup input_flags(bool takes_rows) {
+  FlagGroup group{
       "Input",
       {{"given", 'g', "VAR=STATE", "An observation; in a formula, 3=true or 3=false", true},
        {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
-       {"evidence", 0, "FILE", "Observations, as a JSON object of variable: state", true},
+       {"evidence", 0, "FILE",
+        takes_rows ? "A JSON object of variable: state, or a .csv with one query a row"
+                   : "Observations, as a JSON object of variable: state",
+        true},
        {"format", 0, "NAME", "The model's format (default: by extension or content)"},
        {"dialect", 0, "NAME", "How to read a CNF's weights, such as cachet, deweight or waps"}}};
+  if (takes_rows) {
+    group.flags.push_back(
+        {"rows", 0, "FILE", "A CSV of evidence under any name; - is standard input"});
+  }
+  return group;
 }
 
 Model read_model(const std::string& path, const Arguments& arguments, Console& console) {
@@ -56,9 +71,30 @@ Model read_model(const std::string& path, const Arguments& arguments, Console& c
   return model;
 }
 
-Evidence read_evidence(const Model& model, const Arguments& arguments) {
+std::optional<std::string> rows_path(const Arguments& arguments) {
+  std::vector<std::string> paths;
+  std::ranges::copy(arguments.values("rows"), std::back_inserter(paths));
+  std::ranges::copy_if(arguments.values("evidence"), std::back_inserter(paths), is_named_as_rows);
+  if (paths.empty()) return std::nullopt;
+  if (paths.size() > 1) {
+    throw UsageError(fmt::format("a run takes one CSV of rows, not {}", fmt::join(paths, " and ")));
+  }
+  if (paths.front() == "-" && arguments.value(kModelOperand.name) == "-") {
+    throw UsageError("the model and the rows cannot both come from standard input");
+  }
+  return paths.front();
+}
+
+Evidence read_evidence(const Model& model, const Arguments& arguments, bool takes_rows) {
   Evidence evidence;
   for (const std::string& path : arguments.values("evidence")) {
+    if (is_named_as_rows(path)) {
+      if (takes_rows) continue;
+      throw UsageError(
+          fmt::format("{} has one query a row, which only 'heft infer' takes (it gives each row's "
+                      "log10_evidence too); here, use -g or a JSON file",
+                      path));
+    }
     Evidence loaded = load_evidence(path, model);
     std::ranges::move(loaded.given, std::back_inserter(evidence.given));
     std::ranges::move(loaded.likelihoods, std::back_inserter(evidence.likelihoods));

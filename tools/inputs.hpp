@@ -1,6 +1,7 @@
 // The flags that several subcommands share, and the models, evidence and options that they name.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/model/option_table.hpp"
@@ -13,7 +14,8 @@ namespace heft::tools {
 
 inline constexpr Operand kModelOperand{"MODEL", "A network or a formula; - is standard input"};
 
-FlagGroup input_flags();
+/// `takes_rows` adds those for a CSV of evidence.
+FlagGroup input_flags(bool takes_rows = false);
 FlagGroup output_flags();
 /// The part of the option table that applies to `question`.
 FlagGroup option_flags(Question question);
@@ -22,7 +24,10 @@ std::string method_help(Question question);
 
 /// Also passes on the reader's notices.
 Model read_model(const std::string& path, const Arguments& arguments, Console& console);
-Evidence read_evidence(const Model& model, const Arguments& arguments);
+/// What holds for the whole run. A CSV of rows is left to `rows_path`, or else refused.
+Evidence read_evidence(const Model& model, const Arguments& arguments, bool takes_rows = false);
+/// The CSV that has one query a row, if one is named.
+std::optional<std::string> rows_path(const Arguments& arguments);
 /// Those of the option table, checked.
 Options read_options(const Arguments& arguments, Question question);
 /// `-` unless `--output` is given.

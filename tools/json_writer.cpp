@@ -2,10 +2,10 @@
 #include "tools/json_writer.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "tools/text.hpp"
 
 namespace heft::tools {
 
@@ -36,9 +36,9 @@ void JsonWriter::close() {
 }
 
 void JsonWriter::value(double number) {
-  std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-  out_.write(std::isfinite(number) ? std::string_view(digits.data(), end) : "null");
+  std::string digits;
+  append_number(digits, number);
+  out_.write(std::isfinite(number) ? std::string_view(digits) : "null");
 }
 
 void JsonWriter::value(const std::vector<std::string>& texts) {

@@ -26,6 +26,11 @@ class JsonWriter {
     key(name);
     value(content);
   }
+  /// A member whose value is JSON already.
+  void verbatim(std::string_view name, std::string_view text) {
+    key(name);
+    out_.write(text);
+  }
   /// Starts a member that is an object.
   void open(std::string_view name);
   /// Ends the innermost object; the outermost ends the line too.

@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "tools/request.hpp"
 #include "tools/text.hpp"
 
@@ -12,8 +10,6 @@ namespace heft::tools {
 namespace {
 
 constexpr std::size_t kBarCells = 24;
-/// A longer name pushes its own line out, and no other.
-constexpr std::size_t kWidestColumn = 32;
 /// With fewer effective samples, the standard errors are themselves unreliable.
 constexpr double kHandful = 30;
 
@@ -22,9 +18,9 @@ class Columns {
   explicit Columns(const InferResult& result)
       : has_errors_(!result.marginals.standard_errors.empty()) {
     for (const Variable variable : result.marginals.variables) {
-      widen(variable_, result.model.variable_name(variable));
+      variable_.fit(result.model.variable_name(variable));
       for (std::size_t state = 0; state < result.model.state_count(variable); ++state) {
-        widen(state_, result.model.state_name(variable, static_cast<State>(state)));
+        state_.fit(result.model.state_name(variable, static_cast<State>(state)));
       }
     }
   }
@@ -33,21 +29,15 @@ class Columns {
   std::string heading() const { return line("Variable", "State", "Posterior", "Std. error", ""); }
   std::string line(std::string_view variable, std::string_view state, std::string_view probability,
                    std::string_view error, std::string_view picture) const {
-    std::string text = fmt::format("{:{}}  {:{}}  {:>9}", printable(variable), variable_,
-                                   printable(state), state_, probability);
+    std::string text = variable_.cell(variable) + state_.cell(state);
+    text += fmt::format("{:>9}", probability);
     if (has_errors_) text += fmt::format("  {:>10}", error);
-    text.append("  ").append(picture);
-    text.erase(text.find_last_not_of(' ') + 1);
-    return text + "\n";
+    return table_line(text.append("  ").append(picture));
   }
 
  private:
-  static void widen(std::size_t& width, std::string_view name) {
-    width = std::clamp(name.size(), width, kWidestColumn);
-  }
-
-  std::size_t variable_ = std::string_view("Variable").size();
-  std::size_t state_ = std::string_view("State").size();
+  TextColumn variable_{"Variable"};
+  TextColumn state_{"State"};
   bool has_errors_;
 };
 
@@ -86,7 +76,39 @@ std::string footer(const InferResult& result) {
   return text + fmt::format("Method       {}\n", describe_run(result));
 }
 
+void write_joint(OutputFile& out, const InferResult& result) {
+  const std::vector<Variable>& variables = result.marginals.variables;
+  std::vector<TextColumn> columns;
+  std::string heading = "\n";
+  for (const Variable variable : variables) {
+    TextColumn& column = columns.emplace_back(result.model.variable_name(variable));
+    for (std::size_t state = 0; state < result.model.state_count(variable); ++state) {
+      column.fit(result.model.state_name(variable, static_cast<State>(state)));
+    }
+    heading += column.heading();
+  }
+  out.write(fmt::format("{}{:>9}\n", heading, "Joint"));
+  std::vector<State> states(variables.size());
+  for (const double probability : result.joint) {
+    std::string cells;
+    for (std::size_t index = 0; index < variables.size(); ++index) {
+      cells += columns[index].cell(result.model.state_name(variables[index], states[index]));
+    }
+    out.write(table_line(
+        fmt::format("{}{:>9}  {}", cells, rounded(probability), bar(probability, kBarCells))));
+    next_joint_state(result, states);
+  }
+}
+
 }  // namespace
+
+std::size_t next_joint_state(const InferResult& result, std::span<State> states) {
+  for (std::size_t place = states.size(); place-- > 0;) {
+    if (++states[place] < result.marginals[place].size()) return place;
+    states[place] = 0;
+  }
+  return 0;
+}
 
 void write_posterior_table(OutputFile& out, const InferResult& result, const Evidence& evidence) {
   const Model& model = result.model;
@@ -113,6 +135,7 @@ void write_posterior_table(OutputFile& out, const InferResult& result, const Evi
                              bar(probability, kBarCells)));
     }
   }
+  if (has_joint(result)) write_joint(out, result);
   out.write(footer(result));
 }
 

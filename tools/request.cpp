@@ -2,6 +2,7 @@
 #include "tools/request.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -14,10 +15,11 @@ namespace heft::tools {
 namespace {
 
 /// Reads the model, and completes `options` for it.
-Model read_inputs(const Arguments& arguments, Console& console, Options& options) {
+Model read_inputs(const Arguments& arguments, Question question, Console& console,
+                  Options& options) {
   if (options.timeout_seconds) set_deadline(*options.timeout_seconds);
   Model model = read_model(arguments.value(kModelOperand.name), arguments, console);
-  options.evidence = read_evidence(model, arguments);
+  options.evidence = read_evidence(model, arguments, question == Question::infer);
   options.monitor = console.monitor();
   options.monitor.cancel = defer_interrupts();
   if (options.timeout_seconds) {
@@ -36,19 +38,22 @@ std::string_view name_of(Limit limit) {
 
 Command question_command(Question question, std::string_view summary, std::string_view examples,
                          Exit (*run)(const Arguments&)) {
-  return {.name = to_string(question),
-          .summary = summary,
-          .operands = {kModelOperand},
-          .groups = {input_flags(), option_flags(question), output_flags()},
-          .footer = fmt::format("{}\n{}", method_help(question), examples),
-          .run = run};
+  return {
+      .name = to_string(question),
+      .summary = summary,
+      .operands = {kModelOperand},
+      .groups = {input_flags(question == Question::infer), option_flags(question), output_flags()},
+      .footer = fmt::format("{}\n{}", method_help(question), examples),
+      .run = run};
 }
 
 Request::Request(const Arguments& arguments, Question question)
     : console(arguments),
       options(read_options(arguments, question)),
-      model(read_inputs(arguments, console, options)),
+      rows_path(tools::rows_path(arguments)),
+      model(read_inputs(arguments, question, console, options)),
       wants_json(arguments.has("json")),
+      shares_terminal(output_path(arguments) == "-" && isatty(STDOUT_FILENO) != 0),
       out(output_path(arguments)) {}
 
 Exit Request::finish(const Result& result) {

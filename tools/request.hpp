@@ -1,6 +1,7 @@
-// What count, sample and infer have in common, from the arguments to the exit code.
+// What count, sample, infer and explain have in common, from the arguments to the exit code.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,8 +27,12 @@ struct Request {
 
   Console console;
   Options options;
+  /// Set if `infer` is to answer each row of a CSV.
+  std::optional<std::string> rows_path;
   Model model;
   bool wants_json;
+  /// Whether output that is streamed would run into the progress bar.
+  bool shares_terminal;
   OutputFile out;
 };
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/formats/csv_cells.hpp"
 #include "tools/json_writer.hpp"
-#include "tools/text.hpp"
 
 namespace heft::tools {
 namespace {

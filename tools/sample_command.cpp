@@ -1,11 +1,9 @@
 // heft sample: writes samples as they are drawn, so that memory does not grow with their number.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <utility>
 
 #include "heft/questions.hpp"
-#include "tools/inputs.hpp"
 #include "tools/request.hpp"
 #include "tools/row_writer.hpp"
 
@@ -48,13 +46,12 @@ Exit run(const Arguments& arguments) {
   Request request(arguments, Question::sample);
   JsonWriter json(request.out);
   RowWriter rows(request.out, style_for(request));
-  const bool shares_terminal = output_path(arguments) == "-" && isatty(STDOUT_FILENO) != 0;
 
   // Nothing is written before the first sample, so that an error leaves the output empty.
   bool started = false;
   const auto start = [&](std::span<const Variable> variables) {
     if (std::exchange(started, true)) return;
-    if (shares_terminal) request.console.end_progress();
+    if (request.shares_terminal) request.console.end_progress();
     add_columns(rows, request.model, variables);
     if (request.wants_json) json.key("samples");
   };

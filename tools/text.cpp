@@ -1,22 +1,18 @@
-// Escaping for terminals and CSV, and bars.
+// Escaping for terminals, numbers, columns and bars.
 #include "tools/text.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "core/model/option_table.hpp"
 
 namespace heft::tools {
 namespace {
 
-bool looks_like_formula(std::string_view text) {
-  // A lone sign and a signed number are common names of states, and neither is run.
-  if (text.size() < 2) return false;
-  if (text.front() == '+' || text.front() == '-') return !parse_real(text.substr(1));
-  return std::string_view("=@\t\r").find(text.front()) != std::string_view::npos;
-}
+/// A longer name pushes its own line out, and no other.
+constexpr std::size_t kWidestColumn = 32;
 
 }  // namespace
 
@@ -34,15 +30,28 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string csv_field(std::string_view text) {
-  // Semicolons and tabs separate fields in some spreadsheets.
-  const bool quoted = text.empty() || text.front() == ' ' || text.back() == ' ' ||
-                      text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
-  std::string field = quoted ? "\"" : "";
-  if (looks_like_formula(text)) field += '\'';
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
-  if (quoted) field += '"';
-  return field;
+void append_number(std::string& text, double number) {
+  // An observed variable's posteriors are all one or the other.
+  if (number == 0 || number == 1) {
+    text += number == 0 ? '0' : '1';
+    return;
+  }
+  std::array<char, 32> digits{};
+  const char* end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), number);
+  text.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
+
+void TextColumn::fit(std::string_view name) {
+  width_ = std::clamp(name.size(), width_, kWidestColumn);
+}
+
+std::string TextColumn::cell(std::string_view name) const {
+  return fmt::format("{:{}}  ", printable(name), width_);
+}
+
+std::string table_line(std::string cells) {
+  cells.erase(cells.find_last_not_of(' ') + 1);
+  return cells + "\n";
 }
 
 std::string bar(double fraction, std::size_t cells) {

@@ -4,7 +4,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "heft/batch.hpp"
 #include "heft/evidence.hpp"
 #include "heft/model.hpp"
 
@@ -24,5 +26,16 @@ Model parse(std::string_view text, const LoadOptions& options = {},
 
 /// Reads a JSON object of `variable: state`, and checks its names against the model.
 Evidence load_evidence(const std::string& path, const Model& model);
+
+struct CaseFile {
+  /// Reads the next row. A case's number is its line, and a bad row is a case with a `problem`.
+  /// It throws only if the file itself cannot be read further.
+  CaseSource source;
+  /// What the reader passed over, such as a title.
+  std::vector<std::string> notices;
+};
+
+/// Opens a CSV that has a header of variables and one case a row, for `infer_cases`.
+CaseFile open_cases(const std::string& path, const Model& model);
 
 }  // namespace heft

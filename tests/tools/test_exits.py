@@ -8,7 +8,7 @@ import time
 
 from command import BRIDGE, PATIENCE_SECONDS, ROOT, CommandTest, pigeonhole
 
-COMMANDS = ("infer", "count", "sample", "encode", "decode", "info")
+COMMANDS = ("infer", "explain", "count", "sample", "encode", "decode", "info")
 
 
 class Usage(CommandTest):

@@ -1,0 +1,188 @@
+// The two forms of output, and the tally of rows that decides the exit code.
+#include "tools/infer_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+#include "core/formats/csv_cells.hpp"
+#include "core/formats/csv_header.hpp"
+#include "core/formats/input.hpp"
+#include "heft/batch.hpp"
+#include "heft/files.hpp"
+#include "tools/posterior_json.hpp"
+#include "tools/text.hpp"
+
+namespace heft::tools {
+namespace {
+
+/// Rows tend to repeat their notices, so only this many different ones are shown.
+constexpr std::size_t kMostNotices = 10;
+
+std::string_view status_of(const CaseAnswer& answer) {
+  if (answer.result) return "ok";
+  return answer.is_impossible ? "impossible" : "bad";
+}
+
+/// Those of every answer's marginals. The header needs them even if no row has an answer.
+std::vector<Variable> queried_variables(const Model& model, const Options& options) {
+  if (options.query.empty()) return model.shown_variables();
+  std::vector<Variable> variables;
+  std::set<Variable> seen;
+  for (const std::string& name : options.query) {
+    const Variable variable = model.variable(name);
+    if (seen.insert(variable).second) variables.push_back(variable);
+  }
+  return variables;
+}
+
+class CsvAnswers {
+ public:
+  CsvAnswers(OutputFile& out, const Model& model, std::span<const Variable> variables)
+      : out_(out), text_(fmt::format("{}", fmt::join(kAnswerColumns, ","))) {
+    for (const Variable variable : variables) {
+      const std::string name = model.variable_name(variable);
+      for (std::size_t state = 0; state < model.state_count(variable); ++state, ++posteriors_) {
+        text_ += "," + csv_field(fmt::format(
+                           "{}={}", name, model.state_name(variable, static_cast<State>(state))));
+      }
+    }
+    text_ += '\n';
+  }
+
+  void write(const CaseAnswer& answer) {
+    text_.append(std::to_string(answer.number)).append(",").append(status_of(answer)).append(",");
+    if (const auto& result = answer.result) {
+      text_.append(",").append(to_string(result->guarantee)).append(",");
+      if (result->evidence_weight) append_number(text_, result->evidence_weight->log10());
+      for (const double probability : result->marginals.probabilities) {
+        text_ += ',';
+        append_number(text_, probability);
+      }
+    } else {
+      text_.append(csv_field(printable(answer.error))).append(2 + posteriors_, ',');
+    }
+    text_ += '\n';
+    flush();
+  }
+
+  /// The header waits for the first row or for this, so that an error leaves the output empty.
+  void flush() {
+    out_.write(text_);
+    text_.clear();
+  }
+
+ private:
+  OutputFile& out_;
+  std::string text_;
+  std::size_t posteriors_ = 0;
+};
+
+void write_json_line(OutputFile& out, PosteriorJson& posteriors, const CaseAnswer& answer) {
+  JsonWriter json(out);
+  json.member("row", answer.number);
+  json.member("status", status_of(answer));
+  if (answer.result) {
+    posteriors.write_members(json, *answer.result);
+  } else {
+    json.member("error", answer.error);
+  }
+  json.close();
+}
+
+/// What standard error and the exit code say about the rows.
+class Report {
+ public:
+  Report(Console& console, std::string file) : console_(console), file_(std::move(file)) {}
+
+  void add(const CaseAnswer& answer) {
+    ++rows_;
+    if (!answer.result) {
+      ++(answer.is_impossible ? impossible_ : bad_);
+      console_.error(fmt::format("{}:{}: {}", file_, answer.number, answer.error));
+      return;
+    }
+    if (answer.result->stopped_by != Limit::none) {
+      stop(fmt::format("a limit cut row {} short", answer.number));
+    }
+    for (const std::string& notice : answer.result->notices) {
+      if (notices_.size() < kMostNotices && notices_.insert(notice).second) {
+        console_.notice(fmt::format("{}:{}: {}", file_, answer.number, notice));
+      }
+    }
+  }
+
+  /// A spreadsheet's spare rows look like this, so the first is pointed out.
+  void note_if_blank(const Case& row) {
+    if (!row.observed.empty() || !row.problem.empty() || std::exchange(has_blank_row_, true))
+      return;
+    console_.notice(fmt::format("{}:{}: a row of blank cells is answered with nothing observed",
+                                file_, row.number));
+  }
+
+  void stop(std::string cause) { stop_cause_ = std::move(cause); }
+
+  Exit finish() {
+    if (rows_ == 0 && stop_cause_.empty()) console_.notice(file_ + " has a header, but no rows");
+    const std::string tally = fmt::format("rows: {} answered, {} bad, {} impossible",
+                                          rows_ - bad_ - impossible_, bad_, impossible_);
+    if (!stop_cause_.empty()) {
+      console_.error(fmt::format("{}; {}", stop_cause_, tally));
+      return Exit::limit;
+    }
+    if (bad_ + impossible_ == 0) return Exit::answered;
+    console_.notice(tally);
+    return bad_ > 0 ? Exit::bad_input : Exit::impossible;
+  }
+
+ private:
+  Console& console_;
+  std::string file_;
+  std::size_t rows_ = 0;
+  std::size_t bad_ = 0;
+  std::size_t impossible_ = 0;
+  bool has_blank_row_ = false;
+  std::set<std::string> notices_;
+  std::string stop_cause_;
+};
+
+}  // namespace
+
+Exit infer_rows(Request& request) {
+  if (request.options.joint && !request.wants_json) {
+    throw UsageError("the CSV of answers has no place for --joint; add --json");
+  }
+  const std::vector<Variable> variables = queried_variables(request.model, request.options);
+  const CaseFile cases = open_cases(*request.rows_path, request.model);
+  for (const std::string& notice : cases.notices) request.console.notice(notice);
+
+  std::optional<PosteriorJson> json;
+  std::optional<CsvAnswers> csv;
+  if (request.wants_json) {
+    json.emplace(request.model, variables);
+  } else {
+    csv.emplace(request.out, request.model, variables);
+  }
+  Report report(request.console, input_name(*request.rows_path));
+  const auto next_row = [&](Case& row) {
+    if (!cases.source(row)) return false;
+    report.note_if_blank(row);
+    return true;
+  };
+  try {
+    infer_cases(request.model, request.options, next_row, [&](const CaseAnswer& answer) {
+      if (request.shares_terminal) request.console.end_progress();
+      json ? write_json_line(request.out, *json, answer) : csv->write(answer);
+      report.add(answer);
+    });
+  } catch (const LimitError& error) {
+    report.stop(error.what());
+  }
+  request.console.end_progress();
+  if (csv) csv->flush();
+  request.out.commit();
+  return report.finish();
+}
+
+}  // namespace heft::tools
