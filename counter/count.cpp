@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/model/rational.hpp"
 #include "counter/methods.hpp"
 #include "planner/impossibility.hpp"
@@ -5,7 +7,7 @@
 namespace heft {
 namespace {
 
-/// The digits that an estimate is printed with, and that an exact sum of rounded weights can claim.
+/// The digits that an estimate is printed with, and the most for an exact count that is not whole.
 constexpr int kEstimateDigits = 6;
 constexpr int kExactDigits = 12;
 
@@ -14,9 +16,11 @@ void write_value(const Job& job, CountResult& result) {
   if (is_exact) result.lower = result.upper = result.count;
   if (!result.value.empty()) return;
   result.is_integer = is_exact && job.model.formula() != nullptr && !job.is_weighted_formula();
-  result.value = result.is_integer
-                     ? to_rational(result.count).get_str()
-                     : result.count.to_string(is_exact ? kExactDigits : kEstimateDigits);
+  const double sure_digits = -std::log10(result.rounding_error.value_or(0) + 1e-16);
+  const int digits =
+      is_exact ? std::min(kExactDigits, static_cast<int>(sure_digits)) : kEstimateDigits;
+  result.value =
+      result.is_integer ? to_rational(result.count).get_str() : result.count.to_string(digits);
 }
 
 void settle_satisfiability(const Job& job, CountResult& result) {

@@ -21,7 +21,10 @@ ExactCount Elimination::count() {
   plan_.for_each_case(graph().sizes, budget_, [&](const State* world) {
     total += eliminated(world, Reduction::sum, Keep::nothing).constant();
   });
-  return {total};
+  const double products = 4.0 * static_cast<double>(graph().tables.size() + graph().sizes.size());
+  const double sums = std::accumulate(graph().sizes.begin(), graph().sizes.end(),
+                                      joint_size(plan_.conditioned, graph().sizes));
+  return {.total = total, .roundings = products + sums};
 }
 
 Weight Elimination::infer(Marginals& marginals) {

@@ -17,6 +17,8 @@ struct ExactCount {
   Weight total;
   /// If exact arithmetic was used: the integer, or the fraction in lowest terms.
   std::string exact{};
+  /// Otherwise: the most roundings on any path to the total, each by a relative 2^-53.
+  double roundings = 0;
 };
 
 class ExactEngine {

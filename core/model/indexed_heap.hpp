@@ -16,6 +16,10 @@ class IndexedHeap {
   bool contains(std::uint32_t item) const { return places_[item] != kOutside; }
   double key(std::uint32_t item) const { return keys_[item]; }
 
+  void clear() {
+    for (const std::uint32_t item : items_) places_[item] = kOutside;
+    items_.clear();
+  }
   void insert(std::uint32_t item) {
     if (contains(item)) return;
     items_.push_back(item);

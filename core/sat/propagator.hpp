@@ -25,6 +25,8 @@ class Propagator {
   bool is_true(Lit lit) const { return values_[lit.code] > 0; }
   bool is_false(Lit lit) const { return values_[lit.code] < 0; }
   bool is_assigned(Variable variable) const { return values_[Lit::of(variable, true).code] != 0; }
+  /// By literal: 1 if true, -1 if false, and 0 if it has no value.
+  const std::int8_t* signs() const { return values_.data(); }
   std::uint32_t level_of(Variable variable) const { return levels_[variable]; }
   std::uint32_t level() const { return static_cast<std::uint32_t>(level_starts_.size()); }
   /// The true literals, in the order in which they became so.
@@ -63,6 +65,11 @@ class Propagator {
   /// After backtracking to the lesson's level or above: adds its clause, and makes the first
   /// literal true.
   void learn();
+  /// Takes back the literal that `learn` just made true.
+  void retract_last() {
+    const Lit lit = trail_[--trail_size_];
+    values_[lit.code] = values_[(~lit).code] = 0;
+  }
   /// The decisions that led to `lit`, which is true.
   std::vector<Lit> decisions_behind(Lit lit);
 

@@ -5,15 +5,21 @@
 namespace heft {
 
 Solver::Solver(std::size_t variables, const Clauses& clauses, const Budget& budget)
-    : propagator_(variables, clauses), budget_(&budget), activity_(variables), phases_(variables) {
+    : propagator_(variables, clauses),
+      budget_(&budget),
+      activity_(variables),
+      phases_(variables),
+      scopes_(variables) {
   for (Variable variable = 0; variable < variables; ++variable) activity_.insert(variable);
 }
 
 void Solver::backtrack(std::uint32_t level) {
   if (propagator_.level() <= level) return;
   for (const Lit lit : propagator_.trail_from(level + 1)) {
-    phases_[lit.variable()] = lit.value();
+    if (scopes_[lit.variable()] != scope_) continue;
+    prefer(lit);
     activity_.insert(lit.variable());
+    work_ += 2;
   }
   propagator_.backtrack(level);
 }
@@ -23,71 +29,143 @@ void Solver::add_clause(std::span<const Lit> clause) {
   propagator_.add_clause(clause);
 }
 
-void Solver::learn_from_conflict(std::uint32_t assumption_levels) {
-  constexpr double kDecay = 0.93;
+const Propagator::Lesson& Solver::analyse() {
+  constexpr double kDecay = 0.95;
   constexpr double kRescaleAt = 1e100;
   const Propagator::Lesson& lesson = propagator_.analyse();
   for (const Variable variable : lesson.involved)
     activity_.update(variable, activity_.key(variable) + bump_);
-  if ((bump_ /= kDecay) > kRescaleAt) {
+  bump_ /= kDecay;
+  if (bump_ > kRescaleAt) {
     activity_.scale_keys(1 / kRescaleAt);
     bump_ /= kRescaleAt;
   }
   recent_glue_ += (lesson.glue - recent_glue_) / 32;
   usual_glue_ += (lesson.glue - usual_glue_) / 1024;
   ++conflicts_since_restart_;
-  // Jumping back through many assumptions would mean propagating them all again. Stopping short
-  // only loses an implication later, since the clause is still watched.
-  const std::uint32_t floor =
-      lesson.clause.size() == 1 ? 0 : std::min(assumption_levels, propagator_.level() - 1);
-  backtrack(std::max(lesson.level, floor));
-  propagator_.learn();
+  if (lesson.clause.size() == 1 && scope_ > 0) late_units_.push_back(lesson.clause[0]);
+  return lesson;
 }
 
-bool Solver::decide() {
+/// Stopping short of the lesson's level only loses an implication later, since its clause is still
+/// watched.
+void Solver::learn_from_conflict(std::uint32_t floor) {
+  const Propagator::Lesson& lesson = analyse();
+  backtrack(lesson.clause.size() == 1 && scope_ == 0 ? 0 : std::max(lesson.level, floor));
+  propagator_.learn();
+  if (propagator_.learnt_count() > learnt_limit_) {
+    propagator_.forget();
+    learnt_limit_ += 100;
+  }
+}
+
+void Solver::poll() {
+  constexpr std::uint64_t kPollInterval = 1 << 16;
+  if (work() < next_poll_) return;
+  next_poll_ = work() + kPollInterval;
+  budget_->poll();
+}
+
+bool Solver::advance(std::uint32_t floor) {
+  constexpr std::uint64_t kShortestRun = 30;
+  if (conflicts_since_restart_ >= kShortestRun && recent_glue_ > 1.1 * usual_glue_) {
+    conflicts_since_restart_ = 0;
+    backtrack(floor);
+    return true;
+  }
   if (propagator_.trail().size() == propagator_.variable_count()) return false;
-  Variable variable = activity_.pop();
-  while (propagator_.is_assigned(variable)) variable = activity_.pop();
-  propagator_.open_level();
-  propagator_.assume(Lit::of(variable, phases_[variable]));
-  return true;
+  while (!activity_.empty()) {
+    const Variable variable = activity_.pop();
+    work_ += 5;
+    if (propagator_.is_assigned(variable)) continue;
+    propagator_.open_level();
+    propagator_.assume(Lit::of(variable, phases_[variable] != 0));
+    return true;
+  }
+  return false;
 }
 
 Verdict Solver::solve(std::span<const Lit> assumptions, std::uint64_t max_conflicts) {
-  constexpr std::uint64_t kPollInterval = 1 << 16;
-  constexpr std::uint64_t kShortestRun = 30;
   const auto shared = std::ranges::mismatch(assumptions, assumptions_).in1 - assumptions.begin();
   backtrack(static_cast<std::uint32_t>(shared));
   assumptions_.resize(static_cast<std::size_t>(shared));
   assumptions_.insert(assumptions_.end(), assumptions.begin() + shared, assumptions.end());
   const auto assumption_levels = static_cast<std::uint32_t>(assumptions.size());
+  work_ += assumptions.size() / 2;
 
   for (std::uint64_t conflicts = 0; !propagator_.is_refuted();) {
-    if (work() >= next_poll_) {
-      next_poll_ = work() + kPollInterval;
-      budget_->poll();
-    }
+    poll();
     if (!propagator_.propagate()) {
-      if (propagator_.level() > 0) learn_from_conflict(assumption_levels);
+      // Jumping back through many assumptions would mean propagating them all again.
+      if (propagator_.level() > 0)
+        learn_from_conflict(std::min(assumption_levels, propagator_.level() - 1));
       ++conflicts;
     } else if (propagator_.level() < assumption_levels) {
       failed_ = assumptions[propagator_.level()];
       if (propagator_.is_false(failed_)) return Verdict::unsatisfiable;
       propagator_.open_level();
       if (!propagator_.is_true(failed_)) propagator_.assume(failed_);
-    } else if (conflicts > max_conflicts) {
+    } else if (conflicts > max_conflicts || is_exhausted()) {
       return Verdict::unknown;
-    } else if (conflicts_since_restart_ >= kShortestRun && recent_glue_ > 1.1 * usual_glue_) {
-      conflicts_since_restart_ = 0;
-      backtrack(assumption_levels);
-    } else if (propagator_.learnt_count() > learnt_limit_) {
-      propagator_.forget();
-      learnt_limit_ += 300;
-    } else if (!decide()) {
+    } else if (!advance(assumption_levels)) {
       return Verdict::satisfiable;
     }
   }
   return Verdict::unsatisfiable;
+}
+
+bool Solver::branch(Lit decision) {
+  const bool was_assigned = propagator_.is_assigned(decision.variable());
+  if (propagator_.decide(decision)) return true;
+  if (was_assigned) return false;
+  // No variable is in this scope, so the preferred values stay as they are.
+  ++scope_;
+  learn_from_conflict(propagator_.level() - 1);
+  propagator_.retract_last();
+  propagator_.open_level();
+  return false;
+}
+
+Verdict Solver::satisfy(std::span<const Variable> scope) {
+  ++scope_;
+  for (const Variable variable : scope) scopes_[variable] = scope_;
+  work_ += 2 * scope.size() + late_units_.size() / 2;
+  // What is learnt is asserted on a level of this call's own, so that the caller's trail stays as
+  // it is.
+  propagator_.open_level();
+  const std::uint32_t floor = propagator_.level();
+  const auto leave = [&](Verdict verdict) {
+    if (verdict == Verdict::satisfiable) {
+      for (const Variable variable : scope)
+        phases_[variable] = is_true(Lit::of(variable, true)) ? 1 : 0;
+    }
+    propagator_.backtrack(floor - 1);
+    return verdict;
+  };
+  for (const Lit unit : late_units_) {
+    if (propagator_.is_false(unit)) return leave(Verdict::unsatisfiable);
+    if (!propagator_.is_true(unit)) propagator_.assume(unit);
+  }
+  // Most calls meet no conflict, and those need no heap.
+  const auto try_preferred = [&](Variable variable) {
+    return propagator_.is_assigned(variable) ||
+           propagator_.decide(Lit::of(variable, phases_[variable] != 0));
+  };
+  bool holds = propagator_.propagate() && std::ranges::all_of(scope, try_preferred);
+  if (holds) return leave(Verdict::satisfiable);
+  activity_.clear();
+  for (const Variable variable : scope) activity_.insert(variable);
+  for (;; holds = propagator_.propagate()) {
+    poll();
+    if (!holds) {
+      if (propagator_.level() == floor) return leave(Verdict::unsatisfiable);
+      learn_from_conflict(floor);
+    } else if (is_exhausted()) {
+      return leave(Verdict::unknown);
+    } else if (!advance(floor)) {
+      return leave(Verdict::satisfiable);
+    }
+  }
 }
 
 std::vector<Lit> Solver::failed_assumptions() {

@@ -32,26 +32,47 @@ class Solver {
   bool is_true(Lit lit) const { return propagator_.is_true(lit); }
   /// After `unsatisfiable`: assumptions that are enough to cause it.
   std::vector<Lit> failed_assumptions();
-  /// Whether the clauses alone are known to imply `lit`.
-  bool is_fixed(Lit lit) const { return is_true(lit) && propagator_.level_of(lit.variable()) == 0; }
 
-  /// Which value to try first.
-  void prefer(Lit lit) { phases_[lit.variable()] = lit.value(); }
-  /// Forgets the solution, so that `prefer` is not overruled by it.
+  /// Which value to try first. After `reset` these hold the last solution.
+  void prefer(Lit lit) { phases_[lit.variable()] = lit.value() ? 1 : 0; }
+  bool is_preferred(Lit lit) const { return (phases_[lit.variable()] != 0) == lit.value(); }
+  /// Takes back every decision.
   void reset() { backtrack(0); }
-  std::uint64_t work() const { return propagator_.work(); }
+
+  /// For a search that takes its own decisions through these, and never calls `solve`.
+  Propagator& propagator() { return propagator_; }
+  /// Opens a level with that decision. If it fails, learns why and returns false.
+  bool branch(Lit decision);
+  /// Looks for values of `scope`, which must be a component under the current assignment, and
+  /// leaves them as the preferred ones. `unsatisfiable` may also be the fault of another component.
+  Verdict satisfy(std::span<const Variable> scope);
+  /// How much a variable took part in conflicts, where the next one will add `activity_unit`.
+  double activity(Variable variable) const { return activity_.key(variable); }
+  double activity_unit() const { return bump_; }
+
+  std::uint64_t work() const { return propagator_.work() + work_; }
+  bool is_exhausted() const { return static_cast<double>(work()) > work_limit; }
+  /// Past this much work, every answer that needs a decision is `unknown`.
+  double work_limit = std::numeric_limits<double>::infinity();
 
  private:
   void backtrack(std::uint32_t level);
-  void learn_from_conflict(std::uint32_t assumption_levels);
-  /// Returns false if every variable has a value.
-  bool decide();
+  const Propagator::Lesson& analyse();
+  void learn_from_conflict(std::uint32_t floor);
+  void poll();
+  /// Restarts down to `floor`, forgets or decides. Returns false if every variable has a value.
+  bool advance(std::uint32_t floor);
 
   Propagator propagator_;
   const Budget* budget_;
   IndexedHeap activity_;
   double bump_ = 1;
-  std::vector<bool> phases_;
+  std::vector<std::uint8_t> phases_;
+  /// Only the variables stamped with `scope_` are decided.
+  std::vector<std::uint64_t> scopes_;
+  std::uint64_t scope_ = 0;
+  /// Units that were learnt while decisions could not be taken back.
+  std::vector<Lit> late_units_;
   /// Level i + 1 is that of assumption i, for as many levels as there are.
   std::vector<Lit> assumptions_;
   Lit failed_;
@@ -61,6 +82,7 @@ class Solver {
   std::uint64_t conflicts_since_restart_ = 0;
   std::size_t learnt_limit_ = 2000;
   std::uint64_t next_poll_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace heft
