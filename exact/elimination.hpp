@@ -22,9 +22,9 @@ class Elimination final : public ExactEngine {
   Weight infer(Marginals& marginals) override;
   bool sample(std::uint64_t count, std::uint64_t seed, const RowSink& sink) override;
 
-  /// The weight of each joint state of the variables that `layout` has, the last changing fastest.
-  /// The plan must end with those of them that have more than one state left, in that order.
-  std::vector<Weight> joint(const Marginals& layout) const;
+  /// The plan must end with the variables of `layout` that have more than one state left, in order.
+  std::vector<Weight> joint(const Marginals& layout) const override;
+
   /// Writes the shown variables of a heaviest world, and returns its weight.
   Weight maximise(std::vector<State>& row) const;
 

@@ -40,8 +40,7 @@ void infer_joint(const Job& job, InferResult& result) {
                     states, kMostJointStates));
   }
   const std::vector<Weight> weights =
-      require_elimination(
-          job, {.question = Question::infer, .wanted = marginals.variables, .joint = true})
+      plan_exact(job, {.question = Question::infer, .wanted = marginals.variables, .joint = true})
           ->joint(marginals);
   const Weight total = std::accumulate(weights.begin(), weights.end(), Weight());
   conclude(job, total, result);

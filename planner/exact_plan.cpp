@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/tables/reduction.hpp"
+#include "encoder/formula_to_factors.hpp"
+#include "planner/circuit_plan.hpp"
 #include "planner/preparation.hpp"
 
 namespace heft {
@@ -12,38 +15,107 @@ namespace {
 
 /// `auto` takes elimination up to this many table entries, which is a minute or two.
 constexpr double kAffordableEntries = 1e11;
+/// Below these, a circuit is not worth trying.
+constexpr double kCheapFormulaEntries = 1e8;
+constexpr double kCheapNetworkEntries = 1e10;
+/// What compiling may take while there is another way, which is some seconds.
+constexpr double kCompileSteps = 1e9;
+/// Search gains on elimination through the zeros in a network's tables, and loses through its
+/// parameters, each of which is a variable.
+constexpr double kLeastShareOfZeros = 0.2;
+constexpr std::size_t kMostEncodedEntries = 1'000'000;
 
-std::unique_ptr<Elimination> plan_network(const Job& job, const ExactRequest& request,
-                                          double most_entries) {
-  job.budget.report("planning");
-  const bool is_partial =
-      request.question == Question::count || request.question == Question::infer;
-  ReducedModel reduced = reduce(*job.model.network(), job.findings,
-                                is_partial ? std::optional(request.wanted) : std::nullopt);
-  if (request.uniform) flatten_weights(reduced.graph);
-  Structure structure = reduced.graph.structure();
-  std::vector<Variable> last;
-  if (request.joint) {
-    std::ranges::copy_if(request.wanted, std::back_inserter(last),
-                         [&](Variable v) { return structure.sizes[v] > 1; });
-    structure.scopes.push_back(last);
+/// A model as tables with an order, which may or may not be worth eliminating.
+class Tables {
+ public:
+  Tables(const Job& job, const ExactRequest& request)
+      : job_(job),
+        request_(request),
+        reduced_(reduce_for(job, request)),
+        last_(joint_variables()),
+        structure_(structure_with_last()),
+        tree_(job.preparation.tree_for(structure_, job.budget)) {}
+
+  bool fits_within(double most_entries) {
+    if (tree_.entries >= most_entries) return false;
+    if (!is_planned_) {
+      const bool needs_tables = request_.question != Question::count && !request_.joint;
+      plan_ = plan_elimination(structure_, tree_,
+                               needs_tables ? Buckets::Keep::tables : Buckets::Keep::nothing, last_,
+                               job_.budget);
+      is_planned_ = true;
+    }
+    return plan_.entries < most_entries;
   }
-  EliminationTree tree = job.preparation.tree_for(structure, job.budget);
-  const std::size_t width = tree.width;
-  const auto keep = request.question == Question::count || request.joint ? Buckets::Keep::nothing
-                                                                         : Buckets::Keep::tables;
-  EliminationPlan plan =
-      plan_elimination(std::move(structure), std::move(tree), keep, last, job.budget);
-  if (plan.entries >= most_entries) {
-    job.budget.log(fmt::format("elimination is out of reach at width {}", width));
-    return nullptr;
+
+  /// Uses up the tables, which must have been found to fit.
+  std::unique_ptr<Elimination> engine() {
+    job_.budget.log(
+        fmt::format("eliminating at width {}: {:.2g} table entries, conditioning on {} variables",
+                    tree_.width, plan_.entries, plan_.conditioned.size()));
+    job_.budget.report("eliminating");
+    return std::make_unique<Elimination>(std::move(reduced_), job_.model.shown_variables(),
+                                         std::move(plan_), job_.budget);
   }
-  job.budget.log(
-      fmt::format("eliminating at width {}: {:.2g} table entries, conditioning on {} variables",
-                  width, plan.entries, plan.conditioned.size()));
-  job.budget.report("eliminating");
-  return std::make_unique<Elimination>(std::move(reduced), job.model.shown_variables(),
-                                       std::move(plan), job.budget);
+
+  std::size_t width() const { return tree_.width; }
+
+ private:
+  static ReducedModel reduce_for(const Job& job, const ExactRequest& request) {
+    job.budget.report("planning");
+    const bool is_partial =
+        request.question == Question::count || request.question == Question::infer;
+    ReducedModel reduced = job.model.network() == nullptr
+                               ? to_factors(job.cnf())
+                               : reduce(*job.model.network(), job.findings,
+                                        is_partial ? std::optional(request.wanted) : std::nullopt);
+    if (request.uniform) flatten_weights(reduced.graph);
+    return reduced;
+  }
+
+  std::vector<Variable> joint_variables() const {
+    std::vector<Variable> variables;
+    std::ranges::copy_if(request_.wanted, std::back_inserter(variables),
+                         [&](Variable v) { return request_.joint && reduced_.graph.sizes[v] > 1; });
+    return variables;
+  }
+
+  Structure structure_with_last() const {
+    Structure structure = reduced_.graph.structure();
+    if (request_.joint) structure.scopes.push_back(last_);
+    return structure;
+  }
+
+  const Job& job_;
+  const ExactRequest& request_;
+  ReducedModel reduced_;
+  std::vector<Variable> last_;
+  Structure structure_;
+  EliminationTree tree_;
+  EliminationPlan plan_;
+  bool is_planned_ = false;
+};
+
+bool suits_search(const Network& network) {
+  std::size_t entries = 0;
+  std::ptrdiff_t zeros = 0;
+  for (const Factor& factor : network.factors()) {
+    entries += factor.values.size();
+    zeros += std::ranges::count(factor.values, 0.0);
+  }
+  return entries <= kMostEncodedEntries &&
+         static_cast<double>(zeros) >= kLeastShareOfZeros * static_cast<double>(entries);
+}
+
+std::unique_ptr<ExactEngine> by_circuit(const Job& job, const ExactRequest& request,
+                                        double work_limit) {
+  auto compiled = find_circuit(job, request.question, work_limit);
+  return compiled ? circuit_engine(job, std::move(compiled), request.uniform) : nullptr;
+}
+
+std::unique_ptr<Elimination> eliminate_or_refuse(Tables& tables) {
+  if (tables.fits_within(EliminationPlan::kHopeless)) return tables.engine();
+  throw LimitError(Limit::memory, "the network is too tangled to eliminate in the memory allowed");
 }
 
 }  // namespace
@@ -51,17 +123,34 @@ std::unique_ptr<Elimination> plan_network(const Job& job, const ExactRequest& re
 std::unique_ptr<Elimination> require_elimination(const Job& job, const ExactRequest& request) {
   if (job.model.network() == nullptr)
     throw UsageError("that needs a network, and this model is a formula");
-  auto engine = plan_network(job, request, EliminationPlan::kHopeless);
-  if (!engine)
-    throw LimitError(Limit::memory,
-                     "the network is too tangled to eliminate in the memory allowed");
-  return engine;
+  Tables tables(job, request);
+  return eliminate_or_refuse(tables);
 }
 
 std::unique_ptr<ExactEngine> plan_exact(const Job& job, const ExactRequest& request) {
-  if (job.options.method == Method::exact) return require_elimination(job, request);
-  if (job.options.method != Method::automatic || job.model.network() == nullptr) return nullptr;
-  return plan_network(job, request, kAffordableEntries);
+  if (job.options.method != Method::automatic && job.options.method != Method::exact)
+    return nullptr;
+  const bool is_required = job.options.method == Method::exact || request.joint;
+  const Network* network = job.model.network();
+  // Tables give a joint distribution in one pass, where a circuit takes one for each state.
+  const bool may_compile = network == nullptr || (!request.joint && suits_search(*network));
+  if (auto compiled = pinned_circuit(job); compiled && !request.joint)
+    return circuit_engine(job, std::move(compiled), request.uniform);
+  if (job.model.shown_variables().size() < job.model.variable_count())
+    return by_circuit(job, request, is_required ? HUGE_VAL : kCompileSteps);
+
+  Tables tables(job, request);
+  if (may_compile) {
+    const double cheap = network != nullptr ? kCheapNetworkEntries : kCheapFormulaEntries;
+    if (tables.fits_within(cheap)) return tables.engine();
+    const double last_resort = network != nullptr ? EliminationPlan::kHopeless : kAffordableEntries;
+    if (is_required && !tables.fits_within(last_resort)) return by_circuit(job, request, HUGE_VAL);
+    if (auto engine = by_circuit(job, request, kCompileSteps)) return engine;
+  }
+  if (is_required) return eliminate_or_refuse(tables);
+  if (tables.fits_within(kAffordableEntries)) return tables.engine();
+  job.budget.log(fmt::format("elimination is out of reach at width {}", tables.width()));
+  return nullptr;
 }
 
 }  // namespace heft

@@ -20,8 +20,9 @@ struct ExactRequest {
   bool uniform = false;
 };
 
-/// Null unless the method is `exact`, or is `auto` and an exact answer is affordable. Throws
-/// LimitError if `exact` was asked for and is out of reach.
+/// Null unless the method is `exact`, or is `auto` and an exact answer is affordable or a joint
+/// distribution is wanted. Throws LimitError if one is required and is out of reach. No weight may
+/// be negative.
 std::unique_ptr<ExactEngine> plan_exact(const Job& job, const ExactRequest& request);
 
 /// For what only elimination can do. Throws LimitError if that is out of reach.

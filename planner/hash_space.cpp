@@ -187,8 +187,7 @@ std::unique_ptr<Space> formula_space(const Job& job, const Findings& findings,
   }
   if (is_weighted && request.may_sum && shown.size() == cnf.variable_count()) {
     const auto reduced = std::make_shared<const ReducedModel>(to_factors(cnf));
-    const EliminationTree tree =
-        find_order(reduced->graph.structure(), {.max_steps = 3e7}, job.budget);
+    const EliminationTree tree = job.preparation.tree_for(reduced->graph.structure(), job.budget);
     const std::size_t summed = summed_to_leave(tree, reduced->graph.sizes, cutset_bits(request));
     const auto entries = std::span(tree.node_entries).first(summed);
     if (summed <= affordable(tree, request, job.budget) &&

@@ -17,11 +17,24 @@ EliminationTree Preparation::tree_for(const Structure& structure, const Budget& 
     if (known == structure) return tree;
   }
   lock.unlock();
-  EliminationTree tree = find_order(structure, {}, budget);
+  // A formula has other ways than elimination, so its order is worth less of a search.
+  const OrderEffort effort =
+      model_.formula() != nullptr ? OrderEffort{.max_steps = 3e7} : OrderEffort{};
+  EliminationTree tree = find_order(structure, effort, budget);
   lock.lock();
   trees_.emplace_front(structure, tree);
   if (trees_.size() > kRemembered) trees_.pop_back();
   return tree;
+}
+
+KeptCircuit Preparation::circuit() {
+  const std::lock_guard lock(mutex_);
+  return circuit_;
+}
+
+void Preparation::keep(KeptCircuit circuit) {
+  const std::lock_guard lock(mutex_);
+  if (!circuit_.is_pinned) circuit_ = std::move(circuit);
 }
 
 }  // namespace heft

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 
 #include "core/model/budget.hpp"
@@ -9,6 +10,16 @@
 #include "heft/model.hpp"
 
 namespace heft {
+
+struct CompiledModel;
+
+struct KeptCircuit {
+  std::shared_ptr<const CompiledModel> compiled;
+  /// A limit on work that was enough to compile it.
+  double work_limit = 0;
+  /// Whether the caller asked for it, and so wants it used for every query.
+  bool is_pinned = false;
+};
 
 class Preparation {
  public:
@@ -20,11 +31,17 @@ class Preparation {
   /// the structure alone, so earlier queries never change an answer.
   EliminationTree tree_for(const Structure& structure, const Budget& budget);
 
+  /// A circuit that holds for every query, if one has been kept.
+  KeptCircuit circuit();
+  /// A pinned circuit is never replaced.
+  void keep(KeptCircuit circuit);
+
  private:
   Model model_;
   std::mutex mutex_;
   /// The newest first.
   std::deque<std::pair<Structure, EliminationTree>> trees_;
+  KeptCircuit circuit_;
 };
 
 }  // namespace heft

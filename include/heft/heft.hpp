@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heft/batch.hpp"
+#include "heft/compile.hpp"
 #include "heft/encoding.hpp"
 #include "heft/errors.hpp"
 #include "heft/files.hpp"

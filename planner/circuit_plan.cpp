@@ -1,0 +1,144 @@
+#include "planner/circuit_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "encoder/network_to_cnf.hpp"
+#include "exact/circuit_writer.hpp"
+#include "exact/compile.hpp"
+#include "heft/compile.hpp"
+#include "planner/preparation.hpp"
+
+namespace heft {
+namespace {
+
+/// Sets all of `compiled` but the circuit, and returns the clauses that it is to be made from. A
+/// literal that weighs zero in this query is forbidden if `uses_zeros`.
+Cnf translate(const Job& job, bool uses_zeros, CompiledModel& compiled) {
+  if (const Network* network = job.model.network()) {
+    const EncodedNetwork encoded = encode(*network, job.findings, Encoding::compact);
+    for (const EncodedVariable& variable : encoded.variables) {
+      std::vector<Lit> literals(variable.indicators.size());
+      std::ranges::transform(variable.indicators, literals.begin(), Lit::from_dimacs);
+      compiled.indicators.push_back(literals);
+    }
+    Cnf cnf = to_cnf(encoded.formula);
+    compiled.parameters = cnf.weights;
+    compiled.is_general = job.findings.empty();
+    return cnf;
+  }
+  Cnf cnf = job.cnf();
+  for (Variable variable = 0; variable < cnf.variable_count(); ++variable) {
+    const std::array literals{Lit::of(variable, false), Lit::of(variable, true)};
+    compiled.indicators.push_back(std::span(literals).first(cnf.is_shown[variable] ? 2 : 0));
+  }
+  if (uses_zeros) forbid_zero_weights(cnf);
+  compiled.is_general = job.findings.hard.empty() &&
+                        !(uses_zeros && std::ranges::any_of(cnf.weights, &Weight::is_zero));
+  return cnf;
+}
+
+/// Returns false if the work limit was reached.
+bool fill_circuit(const Job& job, Cnf cnf, double work_limit, CompiledModel& compiled) {
+  job.budget.report("compiling");
+  std::optional<Circuit> circuit = compile_circuit(std::move(cnf), work_limit, job.budget);
+  if (!circuit) {
+    job.budget.log(fmt::format("no circuit was found in {:.2g} steps", work_limit));
+    return false;
+  }
+  compiled.circuit = std::move(*circuit);
+  job.budget.log(fmt::format("compiled {} decisions", compiled.circuit.decisions.size()));
+  return true;
+}
+
+bool can_observe(const CompiledModel& compiled, const Findings& findings) {
+  return std::ranges::none_of(findings.hard, [&](const Findings::Hard& hard) {
+    return compiled.indicators[hard.variable].empty();
+  });
+}
+
+std::vector<Weight> query_weights(const Job& job, const CompiledModel& compiled) {
+  std::vector<Weight> weights = compiled.parameters;
+  if (job.model.formula() != nullptr) {
+    weights.assign(2 * job.model.variable_count(), 1.0);
+    for (const auto literals : compiled.indicators) {
+      for (const Lit lit : literals) weights[lit.code] = job.weight(lit.to_dimacs()).rounded();
+    }
+  } else if (!compiled.is_general) {
+    return weights;  // The evidence is in the encoding.
+  }
+  for (const auto& [variable, values] : job.findings.soft) {
+    for (std::size_t state = 0; state < values.size(); ++state)
+      weights[compiled.indicators[variable][state].code] *= values[state];
+  }
+  for (const auto& [variable, state] : job.findings.hard) {
+    const auto literals = compiled.indicators[variable];
+    if (!literals.empty()) weights[(~literals[state]).code] = 0;
+  }
+  return weights;
+}
+
+}  // namespace
+
+std::shared_ptr<const CompiledModel> pinned_circuit(const Job& job) {
+  const KeptCircuit kept = job.preparation.circuit();
+  return kept.is_pinned && can_observe(*kept.compiled, job.findings) ? kept.compiled : nullptr;
+}
+
+std::shared_ptr<const CompiledModel> find_circuit(const Job& job, Question question,
+                                                  double work_limit) {
+  const KeptCircuit kept = job.preparation.circuit();
+  const bool is_usable = kept.compiled && can_observe(*kept.compiled, job.findings);
+  if (is_usable && question != Question::sample) return kept.compiled;
+  const auto compiled = std::make_shared<CompiledModel>();
+  Cnf cnf = translate(job, true, *compiled);
+  // The rows that a seed gives depend on the circuit, and must not depend on earlier queries. So
+  // samples take a kept circuit only if compiling would give that very one.
+  if (is_usable && compiled->is_general && kept.work_limit <= work_limit) return kept.compiled;
+  try {
+    if (!fill_circuit(job, std::move(cnf), work_limit, *compiled)) return nullptr;
+  } catch (const LimitError& error) {
+    if (error.limit() != Limit::memory || std::isinf(work_limit)) throw;
+    job.budget.log("the circuit does not fit in the memory allowed");
+    return nullptr;
+  }
+  if (compiled->is_general) job.preparation.keep({compiled, work_limit, false});
+  return compiled;
+}
+
+std::unique_ptr<CircuitEngine> circuit_engine(const Job& job,
+                                              std::shared_ptr<const CompiledModel> compiled,
+                                              bool uniform) {
+  std::vector<Weight> weights = query_weights(job, *compiled);
+  if (uniform) std::ranges::replace_if(weights, [](Weight w) { return !w.is_zero(); }, 1.0);
+  job.budget.log("answering from the circuit");
+  return std::make_unique<CircuitEngine>(std::move(compiled), std::move(weights), job.budget);
+}
+
+CompileResult compile(const PreparedModel& prepared, const Options& options) {
+  const Job job(prepared, options, Question::count);
+  CompileResult result;
+  if (job.findings.empty()) result.compiled = job.preparation.circuit().compiled;
+  if (!result.compiled) {
+    const auto compiled = std::make_shared<CompiledModel>();
+    fill_circuit(job, translate(job, false, *compiled), HUGE_VAL, *compiled);
+    result.compiled = compiled;
+  }
+  if (result.compiled->is_general) job.preparation.keep({result.compiled, HUGE_VAL, true});
+  result.decisions = result.compiled->circuit.decisions.size();
+  result.method = Method::exact;
+  result.guarantee = Guarantee::exact;
+  job.finish(result);
+  return result;
+}
+
+void save(const CompileResult& result, const std::string& path) {
+  if (!result.compiled) throw UsageError("there is no circuit to save; `compile` makes one");
+  OutputFile file(path);
+  write_circuit(result.compiled->circuit, file);
+  file.commit();
+}
+
+}  // namespace heft

@@ -1,0 +1,24 @@
+// From a query to a circuit: one that the prepared model has kept, or a new one.
+#pragma once
+
+#include <memory>
+
+#include "exact/circuit_engine.hpp"
+#include "planner/job.hpp"
+
+namespace heft {
+
+/// The circuit that `compile` left in the prepared model. Null if there is none, or if the query
+/// observes a variable outside the projection.
+std::shared_ptr<const CompiledModel> pinned_circuit(const Job& job);
+
+/// Null if compiling takes more than `work_limit` steps or, with a finite limit, too much memory.
+std::shared_ptr<const CompiledModel> find_circuit(const Job& job, Question question,
+                                                  double work_limit);
+
+/// `compiled` under the query's weights and evidence. If `uniform`, each weight above zero is 1.
+std::unique_ptr<CircuitEngine> circuit_engine(const Job& job,
+                                              std::shared_ptr<const CompiledModel> compiled,
+                                              bool uniform = false);
+
+}  // namespace heft

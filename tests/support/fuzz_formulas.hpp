@@ -1,0 +1,23 @@
+// Random formulas with the structure that simplifiers and component searches look for, and their
+// count in exact arithmetic.
+#pragma once
+
+#include <gmpxx.h>
+
+#include "core/model/random.hpp"
+#include "heft/evidence.hpp"
+
+namespace heft::test {
+
+enum class FuzzWeights : std::uint8_t { none, from_zero, any_sign };
+
+Number fuzz_weight(Random& random, FuzzWeights kind);
+
+/// Clauses, gates, equivalences and XORs. Each stays within a window of neighbouring variables,
+/// which keeps elimination affordable.
+Formula fuzz_formula(Random& random, int variables, FuzzWeights kind, bool projected);
+
+/// By trying every assignment.
+mpq_class rational_count(const Model& model, const Evidence& evidence);
+
+}  // namespace heft::test
