@@ -33,16 +33,27 @@ std::string_view notation(const CountResult& result, bool weighted) {
   return result.value.find('e') == std::string::npos ? "double float" : "double prec-sci";
 }
 
-std::string competition_lines(const Formula& formula, const Evidence& evidence,
+std::string competition_lines(const Formula& formula, const Options& options,
                               const CountResult& result) {
-  const bool weighted = formula.is_weighted() || !evidence.likelihoods.empty();
+  const bool weighted = formula.is_weighted() || !options.evidence.likelihoods.empty();
   std::string_view status = "UNKNOWN";
   if (result.satisfiable) status = *result.satisfiable ? "SATISFIABLE" : "UNSATISFIABLE";
-  std::string lines = fmt::format("c o method: {}\nc o guarantee: {}\ns {}\n", describe_run(result),
-                                  describe_guarantee(result), status);
+  std::string lines = fmt::format("c o method: {}\nc o guarantee: {}\n", describe_run(result),
+                                  describe_guarantee(result));
+  if (result.rounding_error) {
+    // Rounded up, so that it is still a bound at two digits.
+    lines += fmt::format("c o rounding error: at most {:.2g} of the count\n",
+                         *result.rounding_error * 1.06);
+  }
+  lines += fmt::format("s {}\n", status);
   lines += fmt::format("c s type {}{}mc\n", formula.projection() ? "p" : "", weighted ? "w" : "");
   lines += fmt::format("c s {}log10-estimate {:.15g}\n", result.count.is_negative() ? "neg" : "",
                        result.count.log10());
+  // Cancelling weights can leave a fraction unasked, and scripts expect a decimal then.
+  if (options.fraction && !result.fraction.empty()) {
+    const bool is_whole = result.fraction.find('/') == std::string::npos;
+    return lines + fmt::format("c s exact arb frac {}{}\n", result.fraction, is_whole ? "/1" : "");
+  }
   lines += fmt::format("c s {} {} {}\n", result.guarantee == Guarantee::exact ? "exact" : "approx",
                        notation(result, weighted), result.value);
   if (result.guarantee == Guarantee::pac && result.epsilon && result.delta) {
@@ -61,6 +72,8 @@ std::string network_lines(const Network& network, const CountResult& result) {
 void write_json(OutputFile& out, const CountResult& result) {
   JsonWriter json(out);
   json.member("value", result.value);
+  if (!result.fraction.empty()) json.member("fraction", result.fraction);
+  if (result.rounding_error) json.member("rounding_error", result.rounding_error);
   json.member("log10", result.count.log10());
   if (result.lower) json.member("lower_log10", result.lower->log10());
   if (result.upper) json.member("upper_log10", result.upper->log10());
@@ -76,7 +89,7 @@ Exit run(const Arguments& arguments) {
   if (request.wants_json) {
     write_json(request.out, result);
   } else if (const Formula* formula = request.model.formula()) {
-    request.out.write(competition_lines(*formula, request.options.evidence, result));
+    request.out.write(competition_lines(*formula, request.options, result));
   } else {
     request.out.write(network_lines(*request.model.network(), result));
   }

@@ -47,6 +47,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "How many samples to draw; for an estimate, this replaces the accuracy asked for"},
     {"seed", 's', "N", &Options::seed, kRandom, {},
      "The same seed gives the same answer on any number of threads"},
+    {"fraction", 0, "", &Options::fraction, {count}, {},
+     "Count a formula in exact arithmetic, and give the fraction"},
     {"uniform", 0, "", &Options::uniform, {sample}, {},
      "Sample evenly among the solutions of non-zero weight"},
     {"multisample", 0, "", &Options::multisample, {sample}, {},
