@@ -123,12 +123,12 @@ TEST_CASE("a network too wide to eliminate is answered through its zeros") {
   options.method = Method::exact;
   for (int i = 0; i < kSwitches; ++i) {
     const Variable on = network.add_variable("s" + std::to_string(i), {"off", "on"});
-    network.set_table(on, {}, {0.5, 0.5});
+    network.add_table(on, {}, {0.5, 0.5});
   }
   for (Variable a = 0; a < kSwitches; ++a) {
     for (Variable b = 0; b < a; ++b) {
       const std::string name = std::to_string(a) + "&" + std::to_string(b);
-      network.set_table(network.add_variable(name, {"no", "yes"}), {a, b},
+      network.add_table(network.add_variable(name, {"no", "yes"}), {a, b},
                         {1, 0, 1, 0, 1, 0, 0, 1});
       options.evidence.given.push_back({name, "no"});
     }
