@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "counter/methods.hpp"
+#include "planner/circuit_plan.hpp"
 #include "planner/exact_plan.hpp"
 #include "planner/formula_count.hpp"
 
@@ -18,6 +19,10 @@ std::optional<ExactCount> count_formula(const Job& job) {
   // Cancellation could leave a rounded sum without one right digit.
   const bool needs_fractions =
       job.options.fraction || std::ranges::any_of(cnf.weights, &Weight::is_negative);
+  if (const auto compiled = pinned_circuit(job)) {
+    if (!job.is_weighted_formula()) return circuit_engine(job, compiled)->count_solutions();
+    if (!needs_fractions) return circuit_engine(job, compiled)->count();
+  }
   double limit = job.is_weighted_formula() ? kAutoWeightedSteps : kAutoSteps;
   limit += 1000.0 * static_cast<double>(cnf.clauses.item_count());
   if (needs_fractions || job.options.method == Method::exact) limit = HUGE_VAL;

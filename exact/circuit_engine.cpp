@@ -83,7 +83,10 @@ CircuitEngine::CircuitEngine(std::shared_ptr<const CompiledModel> model,
 }
 
 ExactCount CircuitEngine::count() {
-  return {root_value(circuit_, upward_pass(circuit_, weights_, budget_))};
+  // On any path to the result: reading its weight, likelihoods, a sum and two products.
+  constexpr double kRoundingsPerVariable = 8;
+  return {.total = root_value(circuit_, upward_pass(circuit_, weights_, budget_)),
+          .roundings = kRoundingsPerVariable * static_cast<double>(weights_.size()) / 2};
 }
 
 ExactCount CircuitEngine::count_solutions() const {
