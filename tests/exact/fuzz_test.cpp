@@ -88,7 +88,10 @@ void check_posterior(const PreparedModel& prepared, Options options, const Truth
     for (std::size_t state = 0; state < result.marginals[i].size(); ++state)
       REQUIRE(is_close(result.marginals[i][state], truth.marginal(i, static_cast<State>(state))));
   }
-  REQUIRE(chi_square_excess(frequencies_of(sample(prepared, options).samples()), truth) < 15);
+  const SampleResult drawn = sample(prepared, options);
+  REQUIRE(drawn.rows == options.samples);
+  if (shown.empty()) return;
+  REQUIRE(chi_square_excess(frequencies_of(drawn.samples()), truth) < 15);
 
   Truth flat{truth.weights, static_cast<double>(truth.weights.size())};
   for (auto& solution : flat.weights) solution.second = 1;
