@@ -8,6 +8,7 @@
 #include "core/tables/order_search.hpp"
 #include "encoder/formula_to_factors.hpp"
 #include "exact/elimination.hpp"
+#include "exact/search_count.hpp"
 #include "heft/heft.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fuzz_formulas.hpp"
@@ -22,10 +23,11 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
+/// A costly trial takes only one seed in `stride`.
 template <class Trial>
-void for_each_seed(Trial trial) {
+void for_each_seed(Trial trial, std::uint64_t stride = 1) {
   const std::uint64_t first = setting("HEFT_FUZZ_FIRST", 0);
-  for (std::uint64_t seed = first; seed < first + setting("HEFT_FUZZ_SEEDS", 150); ++seed) {
+  for (std::uint64_t seed = first; seed < first + setting("HEFT_FUZZ_SEEDS", 150); seed += stride) {
     INFO("seed " << seed);
     Random random(seed);
     trial(random);
@@ -163,6 +165,56 @@ TEST_CASE("search agrees with elimination on formulas beyond brute force") {
     if (total.is_zero()) return;
     REQUIRE(std::ranges::equal(infer(prepared).marginals.probabilities, wanted.probabilities,
                                is_close));
+  });
+}
+
+TEST_CASE("a search that overflows its cache agrees with elimination") {
+  const auto trial = [](Random& random) {
+    // Few clauses, no simplifier and no tree to follow make for many components.
+    constexpr int kVariables = 48;
+    Formula formula(kVariables);
+    for (auto left = 60 + random.below(30); left > 0; --left) {
+      std::vector<Literal> clause;
+      for (Literal third = 0; third < 3; ++third) {
+        const Literal variable = 1 + third + 3 * static_cast<Literal>(random.below(kVariables / 3));
+        clause.push_back(random.coin() ? variable : -variable);
+      }
+      formula.add_clause(clause);
+    }
+    const Cnf cnf = to_cnf(formula);
+    const SearchSpace space(cnf, std::vector<float>(kVariables));
+    Options options = exact_options(random);
+    options.memory_mib = 1;
+    const Budget budget(options);
+    Marginals none;
+    const std::vector<mpz_class> ones(cnf.weights.size(), 1);
+    REQUIRE(to_weight(search_count(space, ones, HUGE_VAL, budget).value_or(-1)) ==
+            eliminate(formula, none));
+    for (Literal variable = 1; variable <= kVariables; ++variable)
+      formula.set_weight(variable, fuzz_weight(random, FuzzWeights::from_zero));
+    REQUIRE(is_close(search_count(space, to_cnf(formula).weights, HUGE_VAL, budget).value_or(-1),
+                     eliminate(formula, none)));
+  };
+  for_each_seed(trial, 30);
+}
+
+TEST_CASE("a projected count is the number of joint states that are possible") {
+  for_each_seed([](Random& random) {
+    Formula formula =
+        fuzz_formula(random, 40 + static_cast<int>(random.below(31)), FuzzWeights::none, false);
+    Options whole;
+    whole.joint = true;
+    std::vector<Literal> shown;
+    for (Literal variable = 10; shown.size() < 10; variable += random.coin() ? 1 : 3) {
+      shown.push_back(variable);
+      whole.query.push_back(std::to_string(variable));
+    }
+    std::ptrdiff_t possible = 0;
+    if (!count(Model(formula)).count.is_zero())
+      possible =
+          std::ranges::count_if(infer(Model(formula), whole).joint, [](double p) { return p > 0; });
+    formula.set_projection(shown);
+    REQUIRE(count(Model(formula), exact_options(random)).value == std::to_string(possible));
   });
 }
 
