@@ -1,4 +1,4 @@
-"""Circuits, read back by an evaluator of d4's format, and exact counts as the command prints them."""
+"""Circuits, read back by an evaluator of d4's format, and exact counts as they are printed."""
 
 import itertools
 import math
