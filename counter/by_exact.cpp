@@ -10,9 +10,9 @@ namespace {
 
 /// `auto` gives an exact count about this many steps, a fraction of a second, before it turns to
 /// hashing.
-constexpr double kAutoSteps = 1e8;
+constexpr double kAutoSteps = 5e7;
 /// Weights make hashing far slower, so they are worth a longer try.
-constexpr double kAutoWeightedSteps = 2e10;
+constexpr double kAutoWeightedSteps = 1e10;
 
 std::optional<ExactCount> count_formula(const Job& job) {
   Cnf cnf = job.cnf();

@@ -69,7 +69,8 @@ std::vector<float> branching_priorities(const Cnf& cnf, const EliminationTree& t
   const std::vector<std::uint32_t> depths = depths_from_centre(tree);
   const double deepest = std::max(std::ranges::max(depths), 1U);
   const auto size = static_cast<double>(tree.size());
-  static const double kTrust = getenv("TD") ? atof(getenv("TD")) : 100;
+  // The form of this weight is sharpSAT-TD's.
+  constexpr double kTrust = 100;
   const double trust =
       std::min(1e7, kTrust * std::exp(size / static_cast<double>(tree.width + 1)) / size);
   for (std::uint32_t place = 0; place < tree.size(); ++place) {

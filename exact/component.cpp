@@ -254,7 +254,8 @@ bool ComponentStack::is_satisfied(const Component& component, const Solver& solv
 }
 
 Variable ComponentStack::choose(const Component& component, const Solver& solver) const {
-  static const double kActivity = getenv("ACT") ? atof(getenv("ACT")) : 5;
+  // In clauses that a variable is in, for each recent conflict that it took part in.
+  constexpr double kActivity = 30;
   const double activity_weight = kActivity / solver.activity_unit();
   Variable best = 0;
   double best_score = -HUGE_VAL;

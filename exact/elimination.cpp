@@ -17,10 +17,23 @@ Buckets Elimination::eliminated(const State* world, Reduction reduction, Keep ke
 }
 
 ExactCount Elimination::count() {
+  // Whole cases keep every thread busy, where small tables alone would not. Their totals are still
+  // added in order, so that the threads do not change the rounding.
   Weight total;
+  std::vector<std::vector<State>> wave;
+  const auto run_wave = [&] {
+    std::vector<Weight> totals(wave.size());
+    budget_.parallel_for(wave.size(), [&](std::size_t i) {
+      totals[i] = eliminated(wave[i].data(), Reduction::sum, Keep::nothing).constant();
+    });
+    total = std::accumulate(totals.begin(), totals.end(), total);
+    wave.clear();
+  };
   plan_.for_each_case(graph().sizes, budget_, [&](const State* world) {
-    total += eliminated(world, Reduction::sum, Keep::nothing).constant();
+    wave.emplace_back(world, world + graph().sizes.size());
+    if (wave.size() == (plan_.cases_at_once == 1 ? 1 : 4 * plan_.cases_at_once)) run_wave();
   });
+  run_wave();
   const double products = 4.0 * static_cast<double>(graph().tables.size() + graph().sizes.size());
   const double sums = std::accumulate(graph().sizes.begin(), graph().sizes.end(),
                                       joint_size(plan_.conditioned, graph().sizes));

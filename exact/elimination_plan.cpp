@@ -14,6 +14,10 @@ namespace {
 constexpr double kMessageShare = 0.8;
 /// What a bucket costs whatever its size, in entries.
 constexpr double kBucketOverhead = 1000;
+/// Tables beyond this come from fresh pages and miss every cache, so it pays to condition on one
+/// more variable if that multiplies the entries by no more than the second figure.
+constexpr double kComfortableBytes = 48 << 20;
+constexpr double kCheapGrowth = 1.15;
 
 bool fits(const EliminationTree& tree, Buckets::Keep keep, double bytes) {
   if (tree.size() == 0) return true;
@@ -83,19 +87,31 @@ EliminationPlan plan_elimination(Structure structure, EliminationTree tree, Buck
   if (!last.empty()) tree = rebuilt(structure, tree.order.variables, last);
 
   const double bytes = kMessageShare * static_cast<double>(budget.memory_bytes());
+  const auto cost_of = [](const EliminationTree& one) {
+    return one.entries + kBucketOverhead * static_cast<double>(one.size());
+  };
   double cases = 1;
-  while (!fits(tree, keep, bytes)) {
+  // A plan that keeps its tables may be for samples, which repeat the cases for every wave.
+  while (!fits(tree, keep,
+               keep == Buckets::Keep::nothing ? std::min(bytes, kComfortableBytes) : bytes)) {
+    const bool is_needed = !fits(tree, keep, bytes);
     const std::optional<Variable> variable = best_to_condition(tree, structure.sizes, last.size());
-    if (!variable || cases * tree.entries >= EliminationPlan::kHopeless) return plan;
-    plan.conditioned.push_back(*variable);
-    cases *= std::exchange(structure.sizes[*variable], 1);
-    tree = rebuilt(structure, tree.order.variables, last);
-    if (!last.empty()) continue;
+    if (!variable || cases * tree.entries >= EliminationPlan::kHopeless) {
+      if (is_needed) return plan;
+      break;
+    }
+    const std::uint32_t size = std::exchange(structure.sizes[*variable], 1);
+    EliminationTree smaller = rebuilt(structure, tree.order.variables, last);
     // With a variable gone, another order is often better.
     const double steps = std::min(2e7, 0.01 * cases * tree.entries);
-    tree = improve_order(structure, std::move(tree), steps, budget);
+    if (last.empty()) smaller = improve_order(structure, std::move(smaller), steps, budget);
+    if (!is_needed && size * cost_of(smaller) > kCheapGrowth * cost_of(tree)) break;
+    plan.conditioned.push_back(*variable);
+    cases *= size;
+    tree = std::move(smaller);
   }
-  plan.entries = cases * (tree.entries + kBucketOverhead * static_cast<double>(tree.size()));
+  if (fits(tree, keep, bytes / budget.threads())) plan.cases_at_once = budget.threads();
+  plan.entries = cases * cost_of(tree);
   plan.order = std::move(tree.order.variables);
   return plan;
 }

@@ -27,6 +27,8 @@ struct EliminationPlan {
   std::vector<Variable> conditioned;
   /// The table entries of one pass, over all cases.
   double entries = 0;
+  /// How many cases fit in memory side by side.
+  std::size_t cases_at_once = 1;
 };
 
 /// Starts from `tree`. The variables in `last` come at the end of the order, and are not

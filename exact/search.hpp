@@ -24,13 +24,18 @@ class Searcher {
   using Team = SearchTeam<Algebra>;
   using Value = typename Algebra::Value;
 
-  Searcher(Team& team, std::size_t nesting) : team_(team), nesting_(nesting) {}
+  /// `solver` is the thread's, and is made when it is first needed.
+  Searcher(Team& team, std::unique_ptr<Solver>& solver, std::size_t nesting)
+      : team_(team), solver_(solver), nesting_(nesting) {}
 
   /// Works on the team's tasks until `awaited` is done.
   void work_until(const typename Team::TaskPointer& awaited) {
-    // Each level of waiting holds a solver of its own.
-    constexpr std::size_t kDeepestNesting = 6;
-    while (const auto task = team_.next(awaited, nesting_ < kDeepestNesting)) run(*task);
+    std::optional<Solver::Snapshot> waiting;
+    while (const auto task = team_.next(awaited, nesting_ < team_.deepest_nesting)) {
+      if (nesting_ > 0 && !waiting) waiting = solver_->suspend();
+      run(*task);
+    }
+    if (waiting) solver_->resume(std::move(*waiting));
   }
 
  private:
@@ -42,7 +47,6 @@ class Searcher {
     /// The stack below the branch's components, and the next of those to count.
     ComponentStack::Mark mark;
     std::uint32_t next_child = 0;
-    std::size_t trail_size = 0;
     std::uint64_t work_at_start = 0;
     typename Algebra::Product product;
     Value first_value;
@@ -57,19 +61,15 @@ class Searcher {
   std::uint64_t work() const { return solver_->work() + stack_->work(); }
 
   void run(typename Team::Task& task) {
-    if (!solver_) {
-      solver_ = std::make_unique<Solver>(team_.space.cnf.variable_count(), team_.space.cnf.clauses,
-                                         team_.budget);
-      stack_ = std::make_unique<ComponentStack>(team_.space);
-      frames_.resize(1);
-    }
+    const Cnf& cnf = team_.space.cnf;
+    if (!solver_)
+      solver_ = std::make_unique<Solver>(cnf.variable_count(), cnf.clauses, team_.budget);
+    if (!stack_) stack_ = std::make_unique<ComponentStack>(team_.space);
+    if (frames_.empty()) frames_.emplace_back();
+    checked_work_ = work();
     solver_->work_limit = static_cast<double>(solver_->work()) + team_.work_left();
     propagator().backtrack(0);
-    propagator().open_level();
-    for (const Lit lit : task.trail) {
-      if (!propagator().is_assigned(lit.variable())) propagator().assume(lit);
-    }
-    propagator().propagate();
+    solver_->replay(task.trail);
     frames_[0].component = stack_->unpack(task.component);
     frames_[0].is_second = true;
     open_branch(frames_[0], task.decision);
@@ -102,7 +102,6 @@ class Searcher {
     const Lit positive = Lit::of(stack_->choose(component, *solver_), true);
     frame.decision = positive ^ !solver_->is_preferred(positive);
     frame.is_second = false;
-    frame.trail_size = propagator().trail().size();
     frame.work_at_start = work();
     open_branch(frame, frame.decision);
   }
@@ -138,8 +137,8 @@ class Searcher {
       frame.first_value = team_.algebra.finish(frame.product);
       frame.is_second = true;
       if (!frame.shared_branch) return open_branch(frame, ~frame.decision);
-      if (!assistant_) assistant_ = std::make_unique<Searcher>(team_, nesting_ + 1);
-      assistant_->work_until(frame.shared_branch);
+      Searcher(team_, solver_, nesting_ + 1).work_until(frame.shared_branch);
+      checked_work_ = work();
       second = std::move(std::exchange(frame.shared_branch, nullptr)->value);
     }
     const Value value = !second                  ? team_.algebra.only(frame.first_value)
@@ -159,7 +158,10 @@ class Searcher {
       Frame& frame = frames_[depth];
       if (frame.is_second || frame.shared_branch) continue;
       if (work() - frame.work_at_start < kWorthSharing) return;
-      const std::span<const Lit> trail = propagator().trail().first(frame.trail_size);
+      // Each frame has one level open.
+      const auto level = static_cast<std::uint32_t>(propagator().level() - (depth_ - depth));
+      const std::span<const Lit> trail = propagator().trail().first(
+          propagator().trail().size() - propagator().trail_from(level).size());
       frame.shared_branch = std::make_shared<typename Team::Task>(typename Team::Task{
           {trail.begin(), trail.end()}, stack_->pack(frame.component), ~frame.decision, {}});
       return team_.offer(frame.shared_branch);
@@ -167,15 +169,14 @@ class Searcher {
   }
 
   Team& team_;
+  std::unique_ptr<Solver>& solver_;
+  /// How many searches of this thread wait for a branch that they gave away.
   std::size_t nesting_;
-  std::unique_ptr<Solver> solver_;
   std::unique_ptr<ComponentStack> stack_;
   /// The first stands for the task, and each other for a decision. They are kept for their memory.
   std::vector<Frame> frames_;
   std::size_t depth_ = 0;
   std::uint64_t checked_work_ = 0;
-  /// Works on other tasks while this one waits for a branch that it gave away.
-  std::unique_ptr<Searcher> assistant_;
 };
 
 template <class Value>
@@ -197,7 +198,8 @@ SearchOutcome<typename Algebra::Value> search(const SearchSpace& space, Algebra&
   team.offer(root);
   budget.parallel_for(threads, [&](std::size_t) {
     try {
-      Searcher<Algebra>(team, 0).work_until(root);
+      std::unique_ptr<Solver> solver;
+      Searcher<Algebra>(team, solver, 0).work_until(root);
     } catch (const SearchAbandoned&) {
       team.abandon();
     } catch (...) {

@@ -34,6 +34,9 @@ class SearchTeam {
         algebra(values),
         budget(run_budget),
         cache(run_budget.memory_bytes() / 5 * 3),
+        // A search that waits keeps its components, at some tens of bytes for each literal.
+        deepest_nesting(std::min<std::size_t>(500, budget.memory_bytes() / 10 / budget.threads() /
+                                                       (100 * space.cnf.clauses.item_count() + 1))),
         work_limit_(limit) {}
 
   bool wants_task() const { return demand_.load(std::memory_order_relaxed) > 0; }
@@ -84,6 +87,7 @@ class SearchTeam {
   Algebra& algebra;
   const Budget& budget;
   ComponentCache<Algebra> cache;
+  std::size_t deepest_nesting;
 
  private:
   double work_limit_;

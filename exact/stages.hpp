@@ -13,7 +13,7 @@
 
 namespace heft {
 
-/// In steps of a few nanoseconds.
+/// In steps of five to ten nanoseconds.
 struct Stage {
   double simplifying;
   double ordering;
@@ -26,14 +26,14 @@ struct Stage {
 };
 
 inline std::vector<Stage> plan_stages(const Cnf& cnf, double work_limit) {
-  constexpr double kGrowth = 25;
-  constexpr double kMostPreparation = 3e8;
+  constexpr double kGrowth = 20;
+  constexpr double kMostPreparation = 1e8;
   std::vector<Stage> stages;
-  for (double steps = 1e7 + 300.0 * static_cast<double>(cnf.clauses.item_count());;
+  for (double steps = 2.5e6 + 100.0 * static_cast<double>(cnf.clauses.item_count());;
        steps *= kGrowth) {
-    const bool is_last = steps * kGrowth / 4 > work_limit || steps > 4 * kMostPreparation;
-    const double preparation = std::min(std::min(steps, work_limit) / 8, kMostPreparation);
-    stages.push_back({preparation, preparation, is_last ? work_limit : steps, is_last});
+    const bool is_last = steps * kGrowth / 4 > work_limit || steps > 5 * kMostPreparation;
+    const double preparation = std::min(std::min(steps, work_limit) / 2, kMostPreparation);
+    stages.push_back({preparation, preparation / 3, is_last ? work_limit : steps, is_last});
     if (is_last) return stages;
   }
 }

@@ -17,10 +17,10 @@ namespace heft {
 namespace {
 
 /// Elimination gets through about this many table entries in one step of search.
-constexpr double kEntriesPerStep = 5;
+constexpr double kEntriesPerStep = 15;
 /// Before a long elimination, search gets this share of its time, since determinism may make it far
 /// quicker.
-constexpr double kSearchShare = 0.25;
+constexpr double kSearchShare = 0.15;
 /// Past this, elimination would take days, so search is the only hope.
 constexpr double kMostEntries = 1e14;
 /// Only parts with at least this many variables are logged.
@@ -94,7 +94,7 @@ class StagedCount {
       return search_count(space, weights, steps, budget_);
     };
     const double most_entries =
-        std::min(kMostEntries, kEntriesPerStep * stage.searching * (stage.is_last ? 1 : 4));
+        std::min(kMostEntries, kEntriesPerStep * stage.searching * (stage.is_last ? 1 : 2));
     if (tree.entries > most_entries || !set_table_weights(cnf, weights))
       return search_for(stage.searching);
 
@@ -106,7 +106,7 @@ class StagedCount {
     EliminationPlan plan = plan_elimination(std::move(structure), std::move(table_tree),
                                             Buckets::Keep::nothing, {}, budget_);
     if (plan.entries > most_entries) return search_for(stage.searching);
-    if (const double steps = kSearchShare * plan.entries / kEntriesPerStep; steps > 1e6) {
+    if (const double steps = kSearchShare * plan.entries / kEntriesPerStep; steps > 3e5) {
       if (auto total = search_for(steps)) return total;
     }
     log("eliminating");

@@ -168,6 +168,32 @@ Verdict Solver::satisfy(std::span<const Variable> scope) {
   }
 }
 
+Solver::Snapshot Solver::suspend() {
+  Snapshot snapshot{{}, phases_};
+  for (std::uint32_t level = 1; level <= propagator_.level(); ++level) {
+    const std::span<const Lit> rest = propagator_.trail_from(level);
+    const std::size_t above =
+        level < propagator_.level() ? propagator_.trail_from(level + 1).size() : 0;
+    snapshot.levels.push_back(rest.first(rest.size() - above));
+  }
+  propagator_.backtrack(0);
+  return snapshot;
+}
+
+void Solver::resume(Snapshot snapshot) {
+  propagator_.backtrack(0);
+  for (const auto literals : snapshot.levels) replay(literals);
+  phases_ = std::move(snapshot.phases);
+}
+
+void Solver::replay(std::span<const Lit> literals) {
+  propagator_.open_level();
+  for (const Lit lit : literals) {
+    if (!propagator_.is_assigned(lit.variable())) propagator_.assume(lit);
+  }
+  propagator_.propagate();
+}
+
 std::vector<Lit> Solver::failed_assumptions() {
   if (propagator_.is_refuted()) return {};
   std::vector<Lit> failed = propagator_.decisions_behind(~failed_);

@@ -46,6 +46,17 @@ class Solver {
   /// Looks for values of `scope`, which must be a component under the current assignment, and
   /// leaves them as the preferred ones. `unsatisfiable` may also be the fault of another component.
   Verdict satisfy(std::span<const Variable> scope);
+  /// All that such a search needs to go on after the solver has been lent to another.
+  struct Snapshot {
+    Clauses levels;
+    std::vector<std::uint8_t> phases;
+  };
+  /// Leaves the solver at level 0.
+  Snapshot suspend();
+  /// Clauses learnt in between may imply more literals than there were.
+  void resume(Snapshot snapshot);
+  /// Opens a level with literals that have a solution together.
+  void replay(std::span<const Lit> literals);
   /// How much a variable took part in conflicts, where the next one will add `activity_unit`.
   double activity(Variable variable) const { return activity_.key(variable); }
   double activity_unit() const { return bump_; }
