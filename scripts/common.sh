@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034
 build_packages=(cmake g++ ninja-build libboost-dev libcli11-dev libcryptominisat5-dev libcsv-dev
-  libfmt-dev libgmp-dev libhwy-dev libtbb-dev nlohmann-json3-dev zlib1g-dev)
+  libfmt-dev libgmp-dev libhwy-dev libpugixml-dev libtbb-dev nlohmann-json3-dev zlib1g-dev)
 
 # Runs a command, and shows its output (on standard error) only if it fails. Standard input is left
 # for the program that runs afterwards.

@@ -50,10 +50,10 @@ FlagGroup input_flags(bool takes_rows) {
       {{"given", 'g', "VAR=STATE", "An observation; in a formula, 3=true or 3=false", true},
        {"likelihood", 0, "VAR=L1,L2,...", "Soft evidence: a number for each state", true},
        {"evidence", 0, "FILE",
-        takes_rows ? "A JSON object of variable: state, or a .csv with one query a row"
-                   : "Observations, as a JSON object of variable: state",
+        takes_rows ? "JSON of variable: state, a UAI .evid, or a .csv of one query a row"
+                   : "Observations, as a JSON object of variable: state or a UAI .evid",
         true},
-       {"format", 0, "NAME", "The model's format (default: by extension or content)"},
+       {"format", 0, "NAME", "bif, cnf, dsc, net, uai, xdsl or xmlbif (default: by content)"},
        {"dialect", 0, "NAME", "How to read a CNF's weights, such as cachet, deweight or waps"}}};
   if (takes_rows) {
     group.flags.push_back(

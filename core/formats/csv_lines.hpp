@@ -1,13 +1,12 @@
 // The lines of a CSV file, read as they are needed, so that the file may be of any length.
 #pragma once
 
-#include <zlib.h>
-
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/formats/input_file.hpp"
 
 namespace heft {
 
@@ -17,21 +16,19 @@ class CsvLines {
   static constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
 
   /// `-` is standard input, and the file may be gzipped.
-  explicit CsvLines(const std::string& path);
+  explicit CsvLines(const std::string& path) : file_(path) {}
 
   /// Without its end or a byte order mark. It is valid until the next call.
   std::optional<std::string_view> next();
   /// Of the last line that was given out, from 1.
   std::size_t number() const { return number_; }
   /// What messages call the file.
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return file_.name(); }
 
  private:
   bool refill();
 
-  std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::string chunk_;
+  InputFile file_;
   std::string_view unread_;
   std::string line_;
   std::size_t number_ = 0;

@@ -5,8 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "core/formats/input.hpp"
-#include "heft/files.hpp"
+#include "core/formats/readers.hpp"
 
 namespace heft {
 namespace {
@@ -99,6 +98,7 @@ class EvidenceReader final : public nlohmann::json::json_sax_t {
 Evidence load_evidence(const std::string& path, const Model& model) {
   std::string text = read_file(path);
   const Input input(text, input_name(path));
+  if (looks_like_uai_evidence(input)) return read_uai_evidence(input, model);
   Cursor cursor(text);
   std::istream stream(&cursor);
   EvidenceReader reader(input, cursor, model);

@@ -12,6 +12,8 @@ namespace heft {
 inline constexpr std::size_t kMaxInputBytes = std::size_t{2} << 30;
 /// Lower, because a few hundred kilobytes of gzip can reach it.
 inline constexpr std::size_t kMaxUnpackedBytes = std::size_t{256} << 20;
+/// Of brackets, and of XML elements.
+inline constexpr std::size_t kMaxNesting = 1000;
 
 /// The whole of a text file, or of standard input for `-`, unpacked if it is gzipped.
 std::string read_file(const std::string& path);
@@ -24,6 +26,10 @@ class Input {
  public:
   /// `text` must outlive this. A byte order mark is dropped.
   Input(std::string_view text, std::string name);
+  /// For a parser that overwrites its text: places lie in `copy`, and lines are counted here.
+  Input through_copy(std::string_view copy) const;
+  /// The same place in the text that was not overwritten.
+  const char* original(const char* place) const { return original_ + (place - text_.data()); }
 
   std::string_view text() const { return text_; }
   const std::string& name() const { return name_; }
@@ -32,6 +38,8 @@ class Input {
 
   /// A null `place` blames the file as a whole.
   [[noreturn]] void fail(const char* place, const std::string& cause) const;
+  /// Refuses a name that is not printable UTF-8.
+  void check_name(const char* place, std::string_view name) const;
 
   /// Runs `action`, and blames `place` for any InputError that names no file.
   template <class Action>
@@ -46,6 +54,7 @@ class Input {
 
  private:
   std::string_view text_;
+  const char* original_;
   std::string name_;
 };
 

@@ -21,6 +21,11 @@ struct Format {
 constexpr std::array kFormats{
     Format{"bif", ".bif ", looks_like_bif, read_bif},
     Format{"cnf", ".cnf .wcnf .pcnf ", looks_like_cnf, read_cnf},
+    Format{"dsc", ".dsc ", looks_like_dsc, read_dsc},
+    Format{"net", ".net .hugin .oobn ", looks_like_net, read_net},
+    Format{"uai", ".uai ", looks_like_uai, read_uai},
+    Format{"xdsl", ".xdsl ", looks_like_xml, read_xml},
+    Format{"xmlbif", ".xml .xmlbif .bifxml ", looks_like_xml, read_xml},
 };
 
 std::string format_names() {
@@ -39,18 +44,26 @@ const Format* named_format(const LoadOptions& options) {
       fmt::format("there is no format {}; heft reads {}", excerpt(options.format), format_names()));
 }
 
-const Format& detected_format(const Input& input) {
-  std::string name = input.name();
+/// Null if the extension is none that heft knows.
+const Format* format_by_extension(std::string name) {
   std::ranges::transform(name, name.begin(), lower_case);
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
   if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
     for (const Format& format : kFormats) {
-      if (format.extensions.find(name.substr(dot) + ' ') != std::string_view::npos) return format;
+      if (format.extensions.find(name.substr(dot) + ' ') != std::string_view::npos) return &format;
     }
   }
+  return nullptr;
+}
+
+/// The content outranks the extension, because several tools save XMLBIF as `.bif`.
+const Format& detected_format(const Input& input) {
+  const Format* const by_extension = format_by_extension(input.name());
+  if (by_extension != nullptr && by_extension->looks_like(input)) return *by_extension;
   for (const Format& format : kFormats) {
     if (format.looks_like(input)) return format;
   }
+  if (by_extension != nullptr) return *by_extension;
   input.fail(nullptr, fmt::format("is in no format that heft recognises; it reads {}, and "
                                   "--format names one",
                                   format_names()));

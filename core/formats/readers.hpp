@@ -15,4 +15,20 @@ Model read_bif(const Input& input, const LoadOptions& options, Source source);
 bool looks_like_cnf(const Input& input);
 Model read_cnf(const Input& input, const LoadOptions& options, Source source);
 
+bool looks_like_dsc(const Input& input);
+Model read_dsc(const Input& input, const LoadOptions& options, Source source);
+
+bool looks_like_net(const Input& input);
+Model read_net(const Input& input, const LoadOptions& options, Source source);
+
+bool looks_like_uai(const Input& input);
+Model read_uai(const Input& input, const LoadOptions& options, Source source);
+
+/// XMLBIF or XDSL, as the root element says.
+bool looks_like_xml(const Input& input);
+Model read_xml(const Input& input, const LoadOptions& options, Source source);
+
+bool looks_like_uai_evidence(const Input& input);
+Evidence read_uai_evidence(const Input& input, const Model& model);
+
 }  // namespace heft

@@ -86,13 +86,50 @@ std::string_view Tokenizer::word_or_quoted(std::string_view what) {
 
 std::string_view Tokenizer::name(std::string_view what) {
   const std::string_view found = word_or_quoted(what);
-  const auto refuse = [&](std::string_view flaw) {
-    input_->fail(found.data(), fmt::format("the name {} {}", excerpt(found), flaw));
-  };
-  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; };
-  if (!is_utf8(found)) refuse("is not UTF-8; save the file as UTF-8");
-  if (std::ranges::any_of(found, is_control)) refuse("holds a control character");
+  input_->check_name(found.data(), found);
   return found;
+}
+
+std::string Tokenizer::word_or_escaped(std::string_view what) {
+  const char* const start = place();
+  if (!accept('"')) return std::string(word_or_quoted(what));
+  constexpr std::string_view kEscapes = "\"\\nt";
+  constexpr std::string_view kMeanings = "\"\\\n\t";
+  std::string text;
+  while (at_ != end_) {
+    const char c = *at_++;
+    if (c == '"') return text;
+    const std::size_t escape = c == '\\' && at_ != end_ ? kEscapes.find(*at_) : kEscapes.size();
+    text += escape < kEscapes.size() ? kMeanings[escape] : c;
+    if (escape < kEscapes.size()) ++at_;
+  }
+  input_->fail(start, "a quote is never closed");
+}
+
+bool Tokenizer::accept_bracket(std::size_t& depth) {
+  if (depth > 0 && accept(')')) {
+    --depth;
+    return true;
+  }
+  if (!accept('(')) return false;
+  if (++depth > kMaxNesting) {
+    input_->fail(at_, fmt::format("brackets nest deeper than the limit of {}", kMaxNesting));
+  }
+  return true;
+}
+
+void Tokenizer::skip_value() {
+  for (std::size_t depth = 0; depth > 0 || !accept(';');) {
+    if (!accept_bracket(depth)) word_or_escaped(depth > 0 ? "')'" : "';'");
+  }
+}
+
+std::size_t Tokenizer::index(std::size_t end, std::string_view what) {
+  const char* const start = place();
+  const std::int64_t value = integer(what);
+  if (value >= 0 && static_cast<std::size_t>(value) < end) return static_cast<std::size_t>(value);
+  input_->fail(start, fmt::format("expected {}, from 0 to {}, but found {}", what,
+                                  static_cast<std::int64_t>(end) - 1, value));
 }
 
 template <class Value>

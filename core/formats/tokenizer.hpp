@@ -39,6 +39,11 @@ class Tokenizer {
     return at_;
   }
   void go_to(const char* place) { at_ = place; }
+  /// Reads only `part` of the text from now on.
+  void confine_to(std::string_view part) {
+    at_ = part.data();
+    end_ = at_ + part.size();
+  }
 
   bool at_end() { return place() == end_; }
   /// Also true at the end of the text. For a syntax that goes by lines.
@@ -60,7 +65,17 @@ class Tokenizer {
   std::string_view word_or_quoted(std::string_view what);
   /// As `word_or_quoted`, for a name that is being declared: it must be printable UTF-8.
   std::string_view name(std::string_view what);
+  /// As `word_or_quoted`, where a backslash escapes a quote, a backslash, `n` or `t`, and a string
+  /// may span lines.
+  std::string word_or_escaped(std::string_view what);
+  /// Skips a value that nothing needs: words, escaped strings and round brackets, up to and
+  /// including a semicolon.
+  void skip_value();
+  /// Takes a round bracket if one is next, and counts it in `depth`.
+  bool accept_bracket(std::size_t& depth);
   std::int64_t integer(std::string_view what);
+  /// Refuses a number that is negative, or is not below `end`.
+  std::size_t index(std::size_t end, std::string_view what);
   /// Correctly rounded. Refuses infinities, NaN, and what overflows or underflows a double.
   double real(std::string_view what);
 

@@ -13,7 +13,8 @@
 namespace heft {
 
 struct LoadOptions {
-  /// `bif` or `cnf`. Empty takes it from the file's extension, or failing that from its content.
+  /// `bif`, `cnf`, `dsc`, `net`, `uai`, `xdsl` or `xmlbif`. Empty takes it from the file's content,
+  /// or failing that from its extension.
   std::string format;
   /// How to read `w` lines in a CNF where the file leaves that open. Empty means as the file shows.
   std::string dialect;
@@ -24,7 +25,7 @@ Model load(const std::string& path, const LoadOptions& options = {});
 Model parse(std::string_view text, const LoadOptions& options = {},
             const std::string& name = "<text>");
 
-/// Reads a JSON object of `variable: state`, and checks its names against the model.
+/// Reads a JSON object of `variable: state` or UAI evidence, and checks it against the model.
 Evidence load_evidence(const std::string& path, const Model& model);
 
 struct CaseFile {

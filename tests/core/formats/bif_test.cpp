@@ -1,6 +1,7 @@
 // One small network in every dialect of BIF, and each way in which a file can be wrong.
 #include "heft/errors.hpp"
 #include "heft/files.hpp"
+#include "tests/core/formats/replaced.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace heft;
@@ -23,13 +24,6 @@ const std::string kRows =
     "  (grey, >=5/h) 0.4, 0.6;\n"
     "}\n";
 const std::string kClean = kVariables + kPriors + kRows;
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 std::string complaint(const std::string& text) {
   return message_of<InputError>([&] { parse(text, {}, "n.bif"); });
@@ -75,9 +69,10 @@ TEST_CASE("a flawed BIF file is refused with its line and cause") {
       {"(grey, <5)", "(grey)", ":9: expected a state of 'Wind'"},
       {"0.3, 0.7", "0,3 0,7", ":9: the row (Sky=grey, Wind=<5) has 4 numbers"},
       {"0.3, 0.7", "-0.3, 1.3", ":9: the table of 'Sail' has the negative entry -0.3"},
-      {"0.3, 0.7", "nan, 0.7", ":9: expected a probability or ';', but found 'nan' at column 14"},
+      {"0.3, 0.7", "nan, 0.7",
+       ":9: expected a probability of 'Sail', but found 'nan' at column 14"},
       {"0.3, 0.7", "1e-400, 1", ":9: the number '1e-400' is too small"},
-      {"0.3, 0.7", "0.3, 0.5", ":6: the probabilities of 'Sail' for Sky=grey, Wind=<5 sum to 0.8"},
+      {"0.3, 0.7", "0.3, 0.5", ":9: the probabilities of 'Sail' for Sky=grey, Wind=<5 sum to 0.8"},
       {"0.75, 0.25", "1", ":4: the table of 'Sky' has 1 numbers but needs 2"},
       {"( Wind ) {", "( Sky ) {", ":5: variable 'Sky' has two tables"},
       {"( Wind ) {", "( Rain ) {", ":5: variable 'Rain' is not declared"},

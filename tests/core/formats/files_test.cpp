@@ -63,9 +63,10 @@ TEST_CASE("what is no model says why") {
   CHECK(mentions(complaint(folder.write("letter.txt", "Dear all")), "no format"));
 }
 
-TEST_CASE("a named format beats the extension, which beats the content") {
+TEST_CASE("a named format beats the content, which beats the extension") {
   CHECK(parse("p cnf 1 0", {"CNF", ""}, "f.bif").source().format == "cnf");
-  CHECK(mentions(message_of<InputError>([] { parse("p cnf 1 0", {}, "F.BIF.GZ"); }), "'network'"));
+  CHECK(mentions(message_of<InputError>([] { parse("1 0", {}, "F.BIF.GZ"); }), "'network'"));
+  CHECK(parse("p cnf 1 0", {}, "f.bif").source().format == "cnf");
   CHECK_THROWS_AS(parse("p cnf 1 0", {"pdf", ""}), UsageError);
   CHECK_THROWS_AS(parse("p cnf 1 0", {"", "scots"}), UsageError);
 }

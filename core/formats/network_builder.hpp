@@ -1,0 +1,66 @@
+// What every reader of Bayesian networks shares: the checks, the limits and the lines in messages.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/formats/table_rows.hpp"
+
+namespace heft {
+
+class NetworkBuilder {
+ public:
+  /// Default rows and the like let a few bytes ask for any amount of memory.
+  static constexpr std::size_t kMaxImpliedEntries = Network::kMaxTableEntries;
+  using Expansion = std::function<std::vector<double>()>;
+
+  explicit NetworkBuilder(const Input& input) : input_(input) {}
+
+  /// It has no tables until `finish`.
+  const Network& network() const { return network_; }
+
+  /// Adds a state to the list for `variable`, unless that is full.
+  void add_state(const char* place, std::string_view variable, std::vector<std::string>& states,
+                 std::string_view state) const;
+  /// Reads `[ COUNT ] { STATES }`. The count is optional, and so is an `=` after it.
+  std::vector<std::string> read_states(Tokenizer& tokens, std::string_view variable) const;
+  Variable add_variable(const char* place, std::string_view name, std::vector<std::string> states);
+  /// Refuses a name that is not declared.
+  Variable variable(const char* place, std::string_view name) const;
+  [[noreturn]] void refuse_kind(const char* place, std::string_view name,
+                                std::string_view kind) const;
+
+  TableRows start_table(const char* place, Variable child,
+                        const std::vector<Variable>& parents) const {
+    return {input_, place, network_, child, parents};
+  }
+  void add_table(TableRows rows);
+  /// `expand` runs in `finish`, once all such tables are known to fit together.
+  void add_implied_table(const char* place, Variable child, std::vector<Variable> parents,
+                         std::size_t implied_entries, Expansion expand);
+
+  /// Refuses a cycle, and a variable with no table or with two.
+  Network finish();
+
+ private:
+  struct Table {
+    const char* place;
+    Variable child;
+    std::vector<Variable> parents;
+    std::vector<double> values;
+    Expansion expand;
+  };
+
+  Variable variable_on_cycle() const;
+
+  const Input& input_;
+  Network network_;
+  /// For each variable, where its table is, or until then its declaration.
+  std::vector<const char*> places_;
+  std::vector<Table> tables_;
+  std::size_t implied_entries_ = 0;
+};
+
+}  // namespace heft

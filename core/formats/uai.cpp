@@ -1,0 +1,191 @@
+// Models and evidence of the UAI competitions. Variables and states are named by their index, and
+// tables are used as written, even under the heading BAYES.
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "core/formats/readers.hpp"
+#include "core/formats/tokenizer.hpp"
+
+namespace heft {
+namespace {
+
+constexpr Syntax kSyntax{.line_comment = "#"};
+
+/// A variable in no table has nothing in the file to back the names of its states.
+constexpr std::size_t kMaxUnusedStates = std::size_t{1} << 21;
+
+bool accept_heading(Tokenizer& tokens) {
+  return tokens.accept_keyword("bayes") || tokens.accept_keyword("markov");
+}
+
+/// Counts in the file are claims, so every list grows only as its items are read, and the network
+/// is built last.
+class UaiReader {
+ public:
+  explicit UaiReader(const Input& input) : input_(input), tokens_(input, kSyntax) {}
+
+  Network read() {
+    if (!accept_heading(tokens_)) tokens_.fail_expecting("'BAYES' or 'MARKOV'");
+    const char* const header = tokens_.place();
+    const std::size_t variables = read_count(1, Network::kMaxVariables, "the number of variables");
+    while (sizes_.size() < variables) {
+      sizes_.push_back(read_count(1, Network::kMaxStates, "a variable's number of states"));
+    }
+    last_table_.resize(variables);
+    const std::size_t tables = read_count(0, kMaxTables, "the number of tables");
+    while (factors_.size() < tables) read_scope();
+    for (std::size_t table = 0; table < tables; ++table) read_values(table);
+    if (!tokens_.at_end()) tokens_.fail_expecting("the end of the file after the last table");
+    check_unused_states(header);
+    return build();
+  }
+
+ private:
+  static constexpr std::size_t kMaxTables = 100'000'000;
+
+  std::size_t read_count(std::int64_t least, std::size_t most, std::string_view what) {
+    const char* const place = tokens_.place();
+    const std::int64_t count = tokens_.integer(what);
+    if (count < least || static_cast<std::size_t>(count) > most) {
+      input_.fail(place, fmt::format("{} is {}; it must be from {} to the limit of {}", what, count,
+                                     least, most));
+    }
+    return static_cast<std::size_t>(count);
+  }
+
+  void read_scope() {
+    const char* const place = tokens_.place();
+    const std::size_t table = factors_.size();
+    std::vector<Variable>& scope = factors_.emplace_back().scope;
+    const std::size_t count = read_count(0, sizes_.size(), "the number of a table's variables");
+    for (std::size_t entries = 1; scope.size() < count;) {
+      const auto variable = static_cast<Variable>(tokens_.index(sizes_.size(), "a variable"));
+      if (std::exchange(last_table_[variable], table + 1) == table + 1) {
+        input_.fail(place, fmt::format("table {} names variable {} twice", table, variable));
+      }
+      scope.push_back(variable);
+      entries *= sizes_[variable];
+      if (entries > Network::kMaxTableEntries) {
+        input_.fail(place, fmt::format("table {} has more than the limit of {} entries", table,
+                                       Network::kMaxTableEntries));
+      }
+    }
+  }
+
+  void read_values(std::size_t table) {
+    Factor& factor = factors_[table];
+    std::size_t entries = 1;
+    for (const Variable variable : factor.scope) entries *= sizes_[variable];
+    const char* const start = tokens_.place();
+    const std::int64_t stated = tokens_.integer(fmt::format("the size of table {}", table));
+    if (stated != static_cast<std::int64_t>(entries)) {
+      input_.fail(start,
+                  fmt::format("table {} declares {} entries but needs {}", table, stated, entries));
+    }
+    const std::string what = fmt::format("an entry of table {}", table);
+    while (factor.values.size() < entries) {
+      const char* const place = tokens_.place();
+      const double value = tokens_.real(what);
+      if (value < 0) {
+        input_.fail(place, fmt::format("table {} has the negative entry {}", table, value));
+      }
+      factor.values.push_back(value);
+    }
+  }
+
+  void check_unused_states(const char* place) const {
+    std::size_t states = 0;
+    for (std::size_t variable = 0; variable < sizes_.size(); ++variable) {
+      if (last_table_[variable] == 0) states += sizes_[variable];
+    }
+    if (states > kMaxUnusedStates) {
+      input_.fail(place, fmt::format("the variables in no table have more than the limit of {} "
+                                     "states in all",
+                                     kMaxUnusedStates));
+    }
+  }
+
+  Network build() {
+    Network network;
+    for (const std::size_t size : sizes_) {
+      std::vector<std::string> states(size);
+      for (std::size_t state = 0; state < size; ++state) states[state] = std::to_string(state);
+      network.add_variable(std::to_string(network.variable_count()), std::move(states));
+    }
+    // With no factor at all, it would be a Bayesian network that lacks its tables.
+    if (factors_.empty()) network.add_factor({0}, std::vector<double>(sizes_[0], 1));
+    for (Factor& factor : factors_) {
+      network.add_factor(std::move(factor.scope), std::move(factor.values));
+    }
+    return network;
+  }
+
+  const Input& input_;
+  Tokenizer tokens_;
+  std::vector<std::size_t> sizes_;
+  /// For each variable, the last table that names it, counted from 1.
+  std::vector<std::size_t> last_table_;
+  std::vector<Factor> factors_;
+};
+
+/// Reads the number of observations. The older form puts the number of cases before it, and so has
+/// an even number of words.
+std::size_t read_observation_count(Tokenizer& tokens) {
+  std::size_t words = 0;
+  for (Tokenizer ahead = tokens; !ahead.at_end(); ++words) ahead.integer("a whole number");
+  const char* const place = tokens.place();
+  std::int64_t count = tokens.integer("the number of observations");
+  if (words % 2 == 0 && count == 1) {
+    count = tokens.integer("the number of observations");
+    --words;
+  }
+  if (words % 2 == 0 || count != static_cast<std::int64_t>(words / 2)) {
+    tokens.input().fail(
+        place, fmt::format("declares {} observations, but {} numbers follow; UAI evidence is one "
+                           "case: a count, then that many pairs of variable and state",
+                           count, words - 1));
+  }
+  return words / 2;
+}
+
+}  // namespace
+
+bool looks_like_uai(const Input& input) {
+  Tokenizer tokens(input, kSyntax);
+  return accept_heading(tokens);
+}
+
+Model read_uai(const Input& input, const LoadOptions& /*options*/, Source source) {
+  return {UaiReader(input).read(), std::move(source)};
+}
+
+bool looks_like_uai_evidence(const Input& input) {
+  return is_digit(Tokenizer(input, kSyntax).peek());
+}
+
+Evidence read_uai_evidence(const Input& input, const Model& model) {
+  Tokenizer tokens(input, kSyntax);
+  // A formula's variables count from 1, so an index from 0 would be taken for its neighbour.
+  if (model.network() == nullptr) {
+    input.fail(nullptr, "UAI evidence is for networks; for a formula, give a JSON object");
+  }
+  Evidence evidence;
+  std::unordered_map<Variable, State> states;
+  for (std::size_t left = read_observation_count(tokens); left > 0; --left) {
+    const char* const place = tokens.place();
+    const auto variable = static_cast<Variable>(tokens.index(model.variable_count(), "a variable"));
+    const std::string name = model.variable_name(variable);
+    const auto state = static_cast<State>(
+        tokens.index(model.state_count(variable), fmt::format("a state of '{}'", name)));
+    const auto [earlier, is_new] = states.emplace(variable, state);
+    if (is_new) evidence.given.push_back({name, std::string(model.state_name(variable, state))});
+    if (earlier->second != state) {
+      input.fail(place, fmt::format("'{}' is given twice, with the states {} and {}", name,
+                                    earlier->second, state));
+    }
+  }
+  return evidence;
+}
+
+}  // namespace heft
