@@ -11,7 +11,9 @@ CountResult count_by_hashing(const Job& job) {
   const double epsilon = options.epsilon.value_or(Options::kCountEpsilon);
   const Rounds rounds = options.samples ? Rounds{1, std::max<std::size_t>(*options.samples, 2)}
                                         : plan_rounds(epsilon, options.delta);
-  const auto space = make_space(job, job.findings, {.cell = rounds.target});
+  const auto space = make_space(
+      job, job.findings,
+      {.cell = rounds.target, .cells = static_cast<double>(rounds.count * rounds.target) / 32});
   job.budget.log(fmt::format("rounds: {}, each until {} solutions' worth is kept", rounds.count,
                              rounds.target));
   const HashCount counted = hash_count(*space, rounds, options.seed, job.budget);

@@ -21,7 +21,7 @@ class ClauseTree {
   std::span<const SearchStep> steps() const { return steps_; }
   double root_bound() const { return propagator_.is_refuted() ? -kInfinity : 0; }
   std::uint64_t work() const {
-    return work_ + propagator_.work() + (solver_ ? 4 * solver_->work() : 0);
+    return work_ + propagator_.work() + (solver_ ? solver_->work() : 0);
   }
 
   double assign(std::size_t depth, State state, double bound) {
@@ -36,7 +36,7 @@ class ClauseTree {
   }
 
   bool finish(Solution& solution) {
-    work_ += 20 + space_.shown.size();
+    work_ += 20 + space_.columns.size() / 4;
     if (propagator_.trail().size() == propagator_.variable_count()) {
       space_.read(propagator_, solution);
       return true;

@@ -4,19 +4,20 @@
 
 #include "core/sat/propagator.hpp"
 #include "hashing/clause_search.hpp"
+#include "hashing/sliced_search.hpp"
 #include "hashing/solver_search.hpp"
 
 namespace heft {
 
-FormulaSpace::FormulaSpace(Cnf formula, std::span<const Variable> candidates)
-    : cnf(std::move(formula)), xors(cnf.xors) {
+FormulaSpace::FormulaSpace(Cnf formula, std::span<const Variable> candidates,
+                           std::vector<Variable> recorded)
+    : cnf(std::move(formula)), columns(std::move(recorded)) {
   forbid_zero_weights(cnf);
   expand_xors(cnf);
   const Propagator units(cnf.variable_count(), cnf.clauses);
   penalties.resize(cnf.weights.size());
   for (Variable variable = 0; variable < cnf.variable_count(); ++variable) {
     if (!cnf.is_shown[variable]) continue;
-    shown.push_back(variable);
     Lit heavy = Lit::of(variable, true);
     if (units.is_assigned(variable) ? units.is_false(heavy)
                                     : cnf.weights[heavy.code] < cnf.weights[(~heavy).code]) {
@@ -37,28 +38,28 @@ FormulaSpace::FormulaSpace(Cnf formula, std::span<const Variable> candidates)
   std::ranges::copy_if(candidates, std::back_inserter(support),
                        [&](Variable v) { return !units.is_assigned(v); });
   bits = support.size();
-  row_length = shown.size();
+  row_length = columns.size();
+}
+
+void FormulaSpace::use(Enumerator enumerator) {
+  enumerator_ = enumerator;
+  is_searched_from_above = enumerator == Enumerator::sliced;
+  if (enumerator == Enumerator::sliced && !program) program.emplace(cnf, support);
 }
 
 std::string_view FormulaSpace::name() const {
-  return enumerator == Enumerator::direct ? "direct search over clauses" : "CryptoMiniSat";
+  constexpr std::array names{"direct search over clauses", "bit slices", "CryptoMiniSat"};
+  return names.at(static_cast<std::size_t>(enumerator_));
 }
 
 std::unique_ptr<CellSearch> FormulaSpace::search(XorHash hash, const Budget& budget) const {
-  return enumerator == Enumerator::direct ? search_clauses(*this, std::move(hash), budget)
-                                          : search_with_solver(*this, std::move(hash), budget);
+  constexpr std::array ways{search_clauses, search_slices, search_with_solver};
+  return ways.at(static_cast<std::size_t>(enumerator_))(*this, std::move(hash), budget);
 }
 
-void FormulaSpace::complete(std::span<const Solution* const> solutions, Random& random,
+void FormulaSpace::complete(std::span<const Solution* const> solutions, Random&,
                             State* rows) const {
-  for (const Solution* solution : solutions) {
-    if (decoder_) {
-      decoder_(solution->states, random, rows);
-    } else {
-      std::ranges::copy(solution->states, rows);
-    }
-    rows += row_length;
-  }
+  for (const Solution* solution : solutions) rows = std::ranges::copy(solution->states, rows).out;
 }
 
 }  // namespace heft

@@ -4,26 +4,23 @@
 // solutions, which makes the choice among them a matter of speed alone.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "core/sat/cnf.hpp"
+#include "hashing/slice_program.hpp"
 #include "hashing/space.hpp"
 
 namespace heft {
 
 class FormulaSpace final : public Space {
  public:
-  enum class Enumerator : std::uint8_t { direct, solver };
-  /// Turns a solution, which has a state for each shown variable of the formula, into a row.
-  using Decoder = std::function<void(std::span<const State> solution, Random& random, State* row)>;
+  enum class Enumerator : std::uint8_t { direct, sliced, solver };
 
-  /// No weight may be negative. `candidates` must determine the shown variables.
-  FormulaSpace(Cnf formula, std::span<const Variable> candidates);
-  void decode_with(Decoder decoder, std::size_t length) {
-    decoder_ = std::move(decoder);
-    row_length = length;
-  }
+  /// No weight may be negative. `candidates` must determine the shown variables. Rows have the
+  /// states of `recorded`; for any that is not determined, that is a state which completes the
+  /// solution.
+  FormulaSpace(Cnf formula, std::span<const Variable> candidates, std::vector<Variable> recorded);
+  void use(Enumerator enumerator);
 
   std::string_view name() const override;
   std::unique_ptr<CellSearch> search(XorHash hash, const Budget& budget) const override;
@@ -33,29 +30,28 @@ class FormulaSpace final : public Space {
   /// Fills in the states and weight from an assignment.
   template <class Assignment>
   void read(const Assignment& assignment, Solution& solution) const {
-    solution.states.resize(shown.size());
-    for (std::size_t i = 0; i < shown.size(); ++i)
-      solution.states[i] = assignment.is_true(Lit::of(shown[i], true)) ? 1 : 0;
+    solution.states.resize(columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      solution.states[i] = assignment.is_true(Lit::of(columns[i], true)) ? 1 : 0;
     solution.weight = 1;
     for (const Lit lit : light_literals) {
       if (assignment.is_true(lit)) solution.weight *= cnf.weights[lit.code];
     }
   }
 
-  Enumerator enumerator = Enumerator::solver;
   /// Its XORs are clauses too, and the heavier literal of each variable weighs 1.
   Cnf cnf;
-  /// The XORs as they were, for a solver that can use them.
-  Clauses xors;
-  std::vector<Variable> shown;
+  std::vector<Variable> columns;
   /// The variable of each hashed bit.
   std::vector<Variable> support;
   /// The literals that weigh less than 1 and can be true, and by literal how many bits less.
   std::vector<Lit> light_literals;
   std::vector<double> penalties;
+  /// Made when slices are first used.
+  std::optional<SliceProgram> program;
 
  private:
-  Decoder decoder_;
+  Enumerator enumerator_ = Enumerator::solver;
 };
 
 }  // namespace heft

@@ -16,7 +16,9 @@ void require_memory_for(double solutions, const Space& space, const Budget& budg
 HashCount hash_count(const Space& space, Rounds rounds, std::uint64_t seed, const Budget& budget) {
   HashCount result{.total = 0, .is_exact = true, .rounds = rounds};
   if (space.scale.is_zero()) return result;
-  require_memory_for(static_cast<double>(rounds.target), space, budget);
+  require_memory_for(
+      static_cast<double>(rounds.target * std::min<std::size_t>(rounds.count, budget.threads())),
+      space, budget);
   budget.report("hashing", 0);
   // Without weights, a round finds out by itself that there are few solutions.
   if (space.is_weighted()) {
@@ -26,31 +28,33 @@ HashCount hash_count(const Space& space, Rounds rounds, std::uint64_t seed, cons
     }
   }
 
-  const auto run = [&](std::size_t round, std::optional<double> log2_guess) {
-    const auto search =
-        space.search(XorHash::echelon(space.bits, derive_seed(seed, round)), budget);
-    return threshold_sample(space, *search, rounds.target, log2_guess);
+  const auto search_for = [&](std::size_t round) {
+    return space.search(XorHash::echelon(space.bits, derive_seed(seed, round)), budget);
   };
-  const ThresholdSample first = run(0, std::nullopt);
-  result.total = first.total;
-  result.is_exact = first.is_exhaustive();
-  if (result.is_exact) return result;
+  const auto first_search = search_for(0);
+  const std::optional<double> log2_guess = locate(space, *first_search);
+  if (!log2_guess) return result;
 
   std::vector<Weight> totals(rounds.count);
-  totals[0] = first.total;
-  std::atomic<std::size_t> finished = 1;
+  std::atomic<std::size_t> finished = 0;
+  std::atomic<bool> is_exhaustive = false;
   try {
-    budget.parallel_for(rounds.count - 1, [&](std::size_t index) {
-      budget.report("hashing", static_cast<double>(finished) / static_cast<double>(rounds.count));
-      totals[index + 1] = run(index + 1, first.total.log2()).total;
-      ++finished;
+    budget.parallel_for(rounds.count, [&](std::size_t round) {
+      if (round > 0 && is_exhaustive) return;
+      const ThresholdSample sample = threshold_sample(
+          space, round == 0 ? *first_search : *search_for(round), rounds.target, log2_guess);
+      totals[round] = sample.total;
+      if (sample.is_exhaustive()) is_exhaustive = true;
+      budget.report("hashing", static_cast<double>(++finished) / static_cast<double>(rounds.count));
     });
   } catch (const LimitError& error) {
-    // How many rounds finish depends on their hashes, so only the first is sure to be a fair draw.
+    // Which rounds finish depends on their hashes, so only the first is used.
+    if (totals[0].is_zero()) throw;
     result.stopped_by = error.limit();
     result.rounds.count = 1;
-    return result;
   }
+  result.is_exact = is_exhaustive;
+  totals.resize(result.is_exact ? 1 : result.rounds.count);
   std::ranges::sort(totals);
   result.total = totals[totals.size() / 2];
   return result;

@@ -2,6 +2,7 @@
 // list those that a hash keeps.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -36,12 +37,19 @@ struct Cut {
   std::atomic<double> log2_threshold = -kInfinity;
   /// If not set, every weight is taken as 1, so a threshold of 2^m asks for cell m.
   bool by_weight = true;
+  /// Set if many solutions are expected, and the caller has nothing else for the threads to do.
+  bool is_worth_threads = false;
 
   double threshold() const { return log2_threshold.load(std::memory_order_relaxed); }
   /// Whether a solution of that level could pass, given that its draw is at least 2^-(level + 1).
   bool may_pass(double log2_weight, double level) const {
     constexpr double kRounding = 1e-7;
     return (by_weight ? log2_weight + kRounding : 0) + level + 1 > threshold();
+  }
+  /// The lowest level that can pass, if no solution weighs more than 1.
+  std::size_t lowest_level(std::size_t rows) const {
+    return static_cast<std::size_t>(
+        std::clamp(std::floor(threshold()), 0.0, static_cast<double>(rows)));
   }
   bool passes(const Solution& solution) const {
     return (by_weight ? solution.log2_priority() : -solution.log2_draw) > threshold();
@@ -86,6 +94,8 @@ class Space {
   double log2_lightest = 0;
   /// Whether a solution stands for many worlds, because variables were summed out.
   bool has_summed_part = false;
+  /// Whether a search costs in proportion to the assignments in its cell, solutions or not.
+  bool is_searched_from_above = false;
 
   bool is_weighted() const { return log2_heaviest != 0 || log2_lightest != 0; }
 };

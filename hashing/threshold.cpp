@@ -69,18 +69,22 @@ std::optional<double> probe(CellSearch& search, double log2_threshold) {
   return found;
 }
 
-/// The highest priority is about the total weight. This brackets it with searches for one solution
-/// each, which cost far less than full cells. Empty if there is no solution.
+}  // namespace
+
+// The highest priority is about the total weight, so this brackets that.
 std::optional<double> locate(const Space& space, CellSearch& search) {
   constexpr double kCloseEnough = 3;
   constexpr double kWidestGap = 12;
   double high = std::ceil(space.log2_heaviest) + static_cast<double>(space.bits);
   std::optional<double> low;
   // Near the top few bits are free, so these tries are cheap, and dense formulas end here.
-  for (double gap = kCloseEnough; gap <= kWidestGap && !low; gap += kCloseEnough) {
-    if (!(low = probe(search, high - kCloseEnough))) high -= kCloseEnough;
+  const double bottom = space.is_searched_from_above ? space.log2_lightest : high - kWidestGap;
+  while (high > bottom && !low) {
+    low = probe(search, high - kCloseEnough);
+    if (!low) high -= kCloseEnough;
   }
-  if (!low && !(low = probe(search, -kInfinity))) return std::nullopt;
+  if (!low) low = probe(search, -kInfinity);
+  if (!low) return std::nullopt;
   for (double step = 4; high - *low > kCloseEnough; step *= 2) {
     const double middle = std::ceil(std::min(*low + step, (*low + high) / 2));
     if (const auto found = probe(search, middle)) {
@@ -91,8 +95,6 @@ std::optional<double> locate(const Space& space, CellSearch& search) {
   }
   return low;
 }
-
-}  // namespace
 
 void sort_canonically(std::vector<Solution>& solutions) {
   std::vector<std::pair<double, Solution*>> ranked;
@@ -127,13 +129,14 @@ std::optional<std::vector<Solution>> all_solutions(const Space& space, std::size
 ThresholdSample threshold_sample(const Space& space, CellSearch& search, std::size_t target,
                                  std::optional<double> log2_guess) {
   ThresholdSample sample;
-  if (!log2_guess && !(log2_guess = locate(space, search))) return sample;
+  if (!log2_guess) log2_guess = locate(space, search);
+  if (!log2_guess) return sample;
   std::vector<Solution>& kept = sample.kept;
   for (double start = *log2_guess - std::log2(target) - 0.5;;) {
     // Without weights a search lists a whole cell in any case.
     if (!space.is_weighted()) start = std::floor(start);
     const bool keeps_all = start <= space.log2_lightest;
-    Cut cut{keeps_all ? -kInfinity : start};
+    Cut cut{.log2_threshold = keeps_all ? -kInfinity : start, .is_worth_threads = true};
     kept.clear();
     std::size_t visited = 0;
     std::size_t settle_at = target;

@@ -32,6 +32,10 @@ struct ThresholdSample {
   bool is_exhaustive() const { return threshold.is_zero(); }
 };
 
+/// log2 of a rough guess at the total weight, or nothing if there is no solution. It takes only
+/// searches for one solution each, which cost far less than full cells.
+std::optional<double> locate(const Space& space, CellSearch& search);
+
 /// Lowers the threshold until the adjusted total is `target` times it. The result depends on the
 /// hash alone; `log2_guess`, a guess at the total weight, only saves time.
 ThresholdSample threshold_sample(const Space& space, CellSearch& search, std::size_t target,

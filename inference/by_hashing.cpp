@@ -44,7 +44,9 @@ void add_rows(const Job& job, const Space& space, const ThresholdSample& sample,
 void infer_by_hashing(const Job& job, InferResult& result) {
   result.method = Method::hash;
   const std::size_t target = sample_budget(job.options, result.marginals);
-  const auto space = make_space(job, job.findings, {.needs_rows = true, .cell = target});
+  const auto space =
+      make_space(job, job.findings,
+                 {.needs_rows = true, .cell = target, .cells = static_cast<double>(target) / 32});
   require_memory_for(static_cast<double>(target), *space, job.budget);
   job.budget.report("hashing");
 

@@ -45,8 +45,10 @@ void infer_by_uniform_samples(const Job& job, InferResult& result) {
     }
   };
   // Members of one cell are pairwise independent, which is all that a mean and its error need.
-  const SampleRequest request{
-      .count = sample_budget(job.options, result.marginals), .uniform = true, .multisample = true};
+  const SampleRequest request{.count = sample_budget(job.options, result.marginals),
+                              .uniform = true,
+                              .multisample = true,
+                              .as_unigen = true};
   result.stopped_by = sample_by_hashing(job, request, add).stopped_by;
   tally.finish_estimate();
 }

@@ -17,6 +17,8 @@ struct SpaceRequest {
   bool needs_rows = false;
   /// About how many solutions one hash will keep.
   std::size_t cell = 32;
+  /// About how much listing there will be, in cells of a few dozen. More is worth more preparation.
+  double cells = 1;
 };
 
 std::unique_ptr<Space> make_space(const Job& job, const Findings& findings,

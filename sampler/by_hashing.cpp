@@ -11,7 +11,7 @@
 namespace heft {
 namespace {
 
-enum Stream : std::uint8_t { kCounts, kAttempts, kCompletions };
+enum Stream : std::uint8_t { for_counts, for_attempts, for_completions };
 
 /// This many failures in a row mean that the count was one of the few that miss.
 constexpr std::size_t kMostFailures = 100;
@@ -25,7 +25,11 @@ class HashSampling {
       : job_(job),
         request_(request),
         epsilon_(job.options.epsilon.value_or(Options::kSampleEpsilon)),
-        space_(make_space(job, job.findings, {.uniform = request.uniform, .needs_rows = true})),
+        space_(make_space(
+            job, job.findings,
+            {.uniform = request.uniform,
+             .needs_rows = true,
+             .cells = static_cast<double>(request.count) / (request.multisample ? 32 : 1)})),
         most_rows_(kMostStates / static_cast<double>(space_->row_length + 32)) {
     result_.method = Method::hash;
   }
@@ -62,12 +66,14 @@ class HashSampling {
     Rounds rounds = plan_rounds(Options::kCountEpsilon, job_.options.delta);
     rounds.target = std::max(rounds.target, std::min<std::size_t>(request_.count / 16, 1024));
     const HashCount counted =
-        hash_count(*space_, rounds, seed_of(kCounts, next_attempt_), job_.budget);
+        hash_count(*space_, rounds, seed_of(for_counts, next_attempt_), job_.budget);
     if (counted.stopped_by != Limit::none)
       throw LimitError(counted.stopped_by, "stopped before the first sample");
     if (counted.total.is_zero()) throw explain_impossibility(job_);
 
-    const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon;
+    // UniGen returns a quarter of each cell at best, where the other sampler can return all of it.
+    const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon &&
+                           (request_.as_unigen || !request_.multisample);
     const std::size_t few =
         std::max(is_unigen ? unigen_largest_cell(epsilon_) : rounds.target,
                  std::min(request_.count, static_cast<std::size_t>(most_rows_)));
@@ -91,7 +97,7 @@ class HashSampling {
   void run_wave(std::size_t attempts, const RowSink& sink) {
     std::vector<std::vector<Solution>> drawn(attempts);
     job_.budget.parallel_for(attempts, [&](std::size_t i) {
-      sampler_->attempt(seed_of(kAttempts, next_attempt_ + i), job_.budget, drawn[i]);
+      sampler_->attempt(seed_of(for_attempts, next_attempt_ + i), job_.budget, drawn[i]);
     });
     next_attempt_ += attempts;
     std::vector<const Solution*> solutions;
@@ -102,7 +108,7 @@ class HashSampling {
     solutions.resize(std::min(solutions.size(), request_.count - result_.rows));
     if (solutions.empty()) return;
     std::vector<State> rows(solutions.size() * space_->row_length);
-    Random random(seed_of(kCompletions, next_attempt_));
+    Random random(seed_of(for_completions, next_attempt_));
     space_->complete(solutions, random, rows.data());
     sink(rows, solutions.size());
     result_.rows += solutions.size();

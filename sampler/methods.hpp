@@ -12,6 +12,8 @@ struct SampleRequest {
   std::size_t count = 1;
   bool uniform = false;
   bool multisample = false;
+  /// With `multisample`: take from each cell as UniGen2 does, where that applies.
+  bool as_unigen = false;
 };
 
 /// Each sets the guarantee and the number of rows, which a limit may leave short of the request.

@@ -57,7 +57,12 @@ void count_determined(Draft& draft, double steps, const Budget& budget) {
     is_candidate[variable] = draft.is_active(variable) && !is_counted[variable];
   }
   if (std::ranges::find(is_candidate, true) == is_candidate.end()) return;
-  mark_gate_outputs(draft.clauses, is_candidate, is_counted);
+  GateClosure closure(draft.variable_count(), draft.clauses);
+  for (Variable variable = 0; variable < draft.variable_count(); ++variable) {
+    if (is_counted[variable]) closure.give(variable);
+  }
+  closure.close();
+  for (const Variable variable : closure.order()) is_counted[variable] = true;
 
   std::vector<Variable> open;
   for (Variable variable = 0; variable < draft.variable_count(); ++variable) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace heft {
 
@@ -67,38 +68,49 @@ std::optional<std::uint64_t> GateFinder::refute(Masks assigned) {
   return other ? std::optional(*one | *other) : std::nullopt;
 }
 
-void mark_gate_outputs(const Clauses& clauses, const std::vector<bool>& is_candidate,
-                       std::vector<bool>& is_marked) {
-  const auto occurrences = Lists<std::uint32_t>::grouped(is_marked.size(), [&](auto add) {
+GateClosure::GateClosure(std::size_t variables, const Clauses& clauses)
+    : clauses_(clauses),
+      is_known_(variables),
+      unknown_counts_(clauses.size()),
+      usable_(variables),
+      is_waiting_(variables),
+      finder_(variables) {
+  occurrences_ = Lists<std::uint32_t>::grouped(variables, [&](auto add) {
     for (std::uint32_t c = 0; c < clauses.size(); ++c) {
       for (const Lit lit : clauses[c]) add(lit.variable(), c);
     }
   });
-  // A clause becomes usable for a variable once all of its other variables are marked.
-  std::vector<std::uint32_t> unmarked(clauses.size());
-  std::vector<std::vector<std::span<const Lit>>> usable(is_marked.size());
-  std::vector<Variable> waiting;
-  const auto offer = [&](std::uint32_t c) {
-    const Variable last = std::ranges::find_if(clauses[c], [&](Lit lit) {
-                            return !is_marked[lit.variable()];
-                          })->variable();
-    if (!is_candidate[last] || usable[last].size() == GateFinder::kMost) return;
-    usable[last].push_back(clauses[c]);
-    if (waiting.empty() || waiting.back() != last) waiting.push_back(last);
-  };
   for (std::uint32_t c = 0; c < clauses.size(); ++c) {
-    for (const Lit lit : clauses[c]) unmarked[c] += is_marked[lit.variable()] ? 0 : 1;
-    if (unmarked[c] == 1) offer(c);
+    unknown_counts_[c] = static_cast<std::uint32_t>(clauses[c].size());
+    if (unknown_counts_[c] == 1) offer(c);
   }
-  GateFinder finder(is_marked.size());
-  while (!waiting.empty()) {
-    const Variable variable = waiting.back();
-    waiting.pop_back();
-    if (is_marked[variable] || !finder.find(variable, usable[variable])) continue;
-    is_marked[variable] = true;
-    for (const std::uint32_t c : occurrences[variable]) {
-      if (--unmarked[c] == 1) offer(c);
-    }
+  close();
+}
+
+void GateClosure::offer(std::uint32_t clause) {
+  const Variable last = std::ranges::find_if(clauses_[clause], [&](Lit lit) {
+                          return !has(lit.variable());
+                        })->variable();
+  if (usable_[last].size() == GateFinder::kMost) return;
+  usable_[last].push_back(clauses_[clause]);
+  if (std::exchange(is_waiting_[last], 1) == 0) waiting_.push_back(last);
+}
+
+void GateClosure::give(Variable variable) {
+  if (std::exchange(is_known_[variable], 1) != 0) return;
+  order_.push_back(variable);
+  usable_[variable] = {};
+  for (const std::uint32_t c : occurrences_[variable]) {
+    if (--unknown_counts_[c] == 1) offer(c);
+  }
+}
+
+void GateClosure::close() {
+  while (!waiting_.empty()) {
+    const Variable variable = waiting_.back();
+    waiting_.pop_back();
+    is_waiting_[variable] = 0;
+    if (!has(variable) && finder_.find(variable, usable_[variable])) give(variable);
   }
 }
 

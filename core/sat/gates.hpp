@@ -44,8 +44,32 @@ class GateFinder {
   std::uint64_t work_ = 0;
 };
 
-/// Goes on marking the candidates that a gate over marked variables defines.
-void mark_gate_outputs(const Clauses& clauses, const std::vector<bool>& is_candidate,
-                       std::vector<bool>& is_marked);
+/// The variables that gates determine from some that are given, in an order in which they can be
+/// computed.
+class GateClosure {
+ public:
+  /// `clauses` must outlive this. It starts closed.
+  GateClosure(std::size_t variables, const Clauses& clauses);
+
+  bool has(Variable variable) const { return is_known_[variable] != 0; }
+  const std::vector<Variable>& order() const { return order_; }
+  void give(Variable variable);
+  /// Adds every variable that a gate defines, until there is none.
+  void close();
+
+ private:
+  void offer(std::uint32_t clause);
+
+  const Clauses& clauses_;
+  Lists<std::uint32_t> occurrences_;
+  std::vector<std::uint8_t> is_known_;
+  std::vector<Variable> order_;
+  /// A clause becomes usable for a variable once all of its other variables are known.
+  std::vector<std::uint32_t> unknown_counts_;
+  std::vector<std::vector<std::span<const Lit>>> usable_;
+  std::vector<Variable> waiting_;
+  std::vector<std::uint8_t> is_waiting_;
+  GateFinder finder_;
+};
 
 }  // namespace heft

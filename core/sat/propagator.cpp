@@ -20,7 +20,7 @@ Propagator::Propagator(std::size_t variables, const Clauses& clauses)
   for (std::size_t code = 0; code < watches_.size(); ++code) {
     if (watch_counts[code] > 0) watches_[code].reserve(watch_counts[code] + 1);
   }
-  arena_.reserve(clauses.item_count() + kHeaderSize * clauses.size());
+  arena_.reserve(clauses.item_count() + header_size * clauses.size());
   // Binary clauses come first in each list, because they propagate without reading the arena.
   for (const auto clause : clauses) {
     if (clause.size() == 2) attach(clause, 0);
@@ -80,11 +80,11 @@ inline bool Propagator::propagate_false(Lit lit) {
     Lit implied = watch.blocker;
     Reason reason = kBinary | lit.code;
     if (watch.clause != kBinary) {
-      Lit* const literals = &arena_[watch.clause + kHeaderSize];
+      Lit* const literals = &arena_[watch.clause + header_size];
       implied = Lit{literals[0].code ^ literals[1].code ^ lit.code};
       kept[-1].blocker = implied;
       if (values[implied.code] > 0) continue;
-      Lit* const last = literals + header(watch.clause, kSize);
+      Lit* const last = literals + header(watch.clause, size_word);
       Lit* other = literals + 2;
       while (other != last && values[other->code] < 0) ++other;
       literals[0] = implied;
@@ -132,7 +132,7 @@ std::span<const Lit> Propagator::antecedents(Reason reason, Lit& spare) {
     spare.code = reason & ~kBinary;
     return {&spare, 1};
   }
-  return {&arena_[reason + kHeaderSize + 1], header(reason, kSize) - 1};
+  return {&arena_[reason + header_size + 1], header(reason, size_word) - 1};
 }
 
 const Propagator::Lesson& Propagator::analyse() {
@@ -155,7 +155,7 @@ const Propagator::Lesson& Propagator::analyse() {
   Reason reason = conflict_reason_;
   for (std::size_t place = trail_size_;;) {
     Lit spare;
-    if ((reason & kBinary) == 0) header(reason, kLastUse) = conflicts_;
+    if ((reason & kBinary) == 0) header(reason, last_use_word) = conflicts_;
     for (const Lit lit : antecedents(reason, spare)) see(lit);
     while (marks_[trail_[--place].variable()] == Mark::none) {
     }
@@ -239,30 +239,31 @@ std::vector<Lit> Propagator::decisions_behind(Lit lit) {
 void Propagator::forget() {
   constexpr std::uint32_t kLastingGlue = 2;
   const auto is_reason = [&](Reason clause) {
-    const Lit first = arena_[clause + kHeaderSize];
+    const Lit first = arena_[clause + header_size];
     return is_true(first) && reasons_[first.variable()] == clause;
   };
   std::vector<std::pair<std::uint64_t, Reason>> ranked;
-  for (Reason clause = 0; clause < arena_.size(); clause += kHeaderSize + header(clause, kSize)) {
-    if (header(clause, kGlue) <= kLastingGlue || is_reason(clause)) continue;
-    const std::uint64_t idle = conflicts_ - header(clause, kLastUse) + 100;
-    ranked.emplace_back(idle * header(clause, kGlue), clause);
+  for (Reason clause = 0; clause < arena_.size();
+       clause += header_size + header(clause, size_word)) {
+    if (header(clause, glue_word) <= kLastingGlue || is_reason(clause)) continue;
+    const std::uint64_t idle = conflicts_ - header(clause, last_use_word) + 100;
+    ranked.emplace_back(idle * header(clause, glue_word), clause);
   }
   const auto middle = ranked.begin() + static_cast<std::ptrdiff_t>(ranked.size() / 2);
   std::ranges::nth_element(ranked, middle);
   for (auto dropped = middle; dropped != ranked.end(); ++dropped)
-    header(dropped->second, kGlue) = kNoReason;
+    header(dropped->second, glue_word) = kNoReason;
 
   for (auto& watches : watches_)
     std::erase_if(watches, [](Watch watch) { return watch.clause != kBinary; });
   learnt_count_ = 0;
   Reason kept = 0;
   for (Reason clause = 0, size = 0; clause < arena_.size(); clause += size) {
-    size = kHeaderSize + header(clause, kSize);
-    const std::uint32_t glue = header(clause, kGlue);
+    size = header_size + header(clause, size_word);
+    const std::uint32_t glue = header(clause, glue_word);
     if (glue == kNoReason) continue;
-    const Lit first = arena_[clause + kHeaderSize];
-    const Lit second = arena_[clause + kHeaderSize + 1];
+    const Lit first = arena_[clause + header_size];
+    const Lit second = arena_[clause + header_size + 1];
     if (is_reason(clause)) reasons_[first.variable()] = kept;
     watches_[first.code].push_back({second, kept});
     watches_[second.code].push_back({first, kept});

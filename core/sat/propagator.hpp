@@ -87,7 +87,7 @@ class Propagator {
   static constexpr Reason kNoReason = std::numeric_limits<Reason>::max();
 
   /// In the arena these words precede a clause's literals. A glue of 0 marks an original clause.
-  enum Header : std::uint8_t { kSize, kGlue, kLastUse, kHeaderSize };
+  enum Header : std::uint8_t { size_word, glue_word, last_use_word, header_size };
 
   struct Watch {
     /// If this literal is true the clause need not be read.

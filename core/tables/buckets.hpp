@@ -20,7 +20,9 @@ class Buckets {
   /// `order` must have every variable of more than one state, unless `world` is given: then those
   /// that it lacks are fixed to their states in `world`.
   Buckets(const FactorGraph& graph, std::span<const Variable> order, const State* world = nullptr);
-  Buckets(Buckets&&) = default;
+  /// A copy would point into the original. Moving a deque may allocate, but leaves its items in
+  /// place.
+  Buckets(Buckets&&) = default;  // NOLINT(performance-noexcept-move-constructor)
 
   std::size_t size() const { return sizes_.size(); }
   const Sizes& sizes() const { return sizes_; }

@@ -27,7 +27,8 @@ XorHash some_hash(std::size_t bits, std::uint64_t seed) {
 }
 
 TEST_CASE("every enumerator lists just the solutions of a formula that pass the cut") {
-  const Enumerator enumerator = GENERATE(Enumerator::direct, Enumerator::solver);
+  const Enumerator enumerator =
+      GENERATE(Enumerator::direct, Enumerator::sliced, Enumerator::solver);
   const Budget budget;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     Random random(seed);
@@ -41,13 +42,13 @@ TEST_CASE("every enumerator lists just the solutions of a formula that pass the 
     XorHash hash = some_hash(space->bits, seed);
     const auto search = space->search(hash, budget);
     for (int call = 0; call < 3; ++call) {
-      const Cut cut{10 * random.uniform() - 4, random.below(4) != 0};
+      const Cut cut{10 * random.uniform() - 4, random.below(4) != 0, random.coin()};
       Rows expected;
       for (const auto& [row, weight] : truth.weights) {
         Bits code(space->bits);
         for (std::size_t bit = 0; bit < code.size(); ++bit) {
-          code[bit] =
-              row[std::ranges::find(space->shown, space->support[bit]) - space->shown.begin()] == 1;
+          code[bit] = row[std::ranges::find(space->columns, space->support[bit]) -
+                          space->columns.begin()] == 1;
         }
         if (cut.passes(
                 {{}, Weight(weight) / space->scale, 0, hash.log2_draw(code, hash.level(code))}))
@@ -81,7 +82,7 @@ TEST_CASE("pruning by table bounds loses no solution of a network") {
   }
 }
 
-TEST_CASE("the threshold does not depend on the first guess") {
+TEST_CASE("the threshold depends on neither the first guess nor the enumerator") {
   const Budget budget;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Random random(seed);
@@ -94,7 +95,12 @@ TEST_CASE("the threshold does not depend on the first guess") {
           .total;
     };
     REQUIRE(total(std::nullopt) == total(-30));
-    REQUIRE(total(std::nullopt) == total(40));
+    const Weight directly = total(40);
+    REQUIRE(total(std::nullopt) == directly);
+    for (const Enumerator other : {Enumerator::sliced, Enumerator::solver}) {
+      space->use(other);
+      REQUIRE(total(std::nullopt) == directly);
+    }
   }
 }
 

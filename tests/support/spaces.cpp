@@ -10,8 +10,9 @@ namespace heft::test {
 
 std::unique_ptr<FormulaSpace> formula_space(const Formula& formula,
                                             FormulaSpace::Enumerator enumerator) {
-  auto space = std::make_unique<FormulaSpace>(to_cnf(formula), Model(formula).shown_variables());
-  space->enumerator = enumerator;
+  auto space = std::make_unique<FormulaSpace>(to_cnf(formula), Model(formula).shown_variables(),
+                                              Model(formula).shown_variables());
+  space->use(enumerator);
   return space;
 }
 

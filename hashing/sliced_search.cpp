@@ -1,0 +1,236 @@
+#include "hashing/sliced_search.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <mutex>
+
+#include "core/sat/solver.hpp"
+
+namespace heft {
+namespace {
+
+/// No run could count through more blocks than 2 to this power.
+constexpr std::size_t kMostBlockBits = 60;
+/// Threads take blocks in runs of this many, and only if there are at least two runs.
+constexpr std::uint64_t kRunLength = 32;
+
+/// The assignments that satisfy some rows: the origin plus any sum of directions.
+struct Subspace {
+  Bits origin;
+  std::vector<Bits> directions;
+};
+
+std::optional<Subspace> solve_rows(const std::vector<XorRow>& rows, std::size_t bits) {
+  Subspace subspace{Bits(bits), {}};
+  Bits is_pivot(bits);
+  for (const XorRow& row : rows) {
+    if (row.pivot == Bits::npos && row.parity) return std::nullopt;
+    if (row.pivot == Bits::npos) continue;
+    is_pivot.set(row.pivot);
+    subspace.origin[row.pivot] = row.parity;
+  }
+  for (std::size_t bit = 0; bit < bits; ++bit) {
+    if (is_pivot[bit]) continue;
+    Bits& direction = subspace.directions.emplace_back(bits);
+    direction.set(bit);
+    for (const XorRow& row : rows) {
+      if (row.coefficients[bit]) direction.set(row.pivot);
+    }
+  }
+  // A search that stops early must not spend all its time in one corner, which may have no
+  // solution.
+  Random random(0);
+  std::vector<Bits>& directions = subspace.directions;
+  const std::size_t used = std::min(directions.size(), Slice::kLaneBits + kMostBlockBits);
+  for (std::size_t i = 0; i < directions.size() && directions.size() > Slice::kLaneBits; ++i) {
+    if (random.coin()) subspace.origin ^= directions[i];
+    for (std::size_t earlier = 0; earlier < std::min(i, used); ++earlier) {
+      if (random.coin()) directions[earlier] ^= directions[i];
+    }
+  }
+  directions.resize(used);
+  return subspace;
+}
+
+/// The lanes whose number has that bit.
+Slice lanes_with(std::size_t bit) {
+  constexpr std::array<std::uint64_t, 6> kWithinWord{0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
+                                                     0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
+                                                     0xffff0000ffff0000, 0xffffffff00000000};
+  Slice slice;
+  for (std::size_t word = 0; word < slice.words.size(); ++word) {
+    slice.words[word] =
+        bit < kWithinWord.size() ? kWithinWord[bit] : -(word >> (bit - kWithinWord.size()) & 1);
+  }
+  return slice;
+}
+
+/// One call of `enumerate`, as its threads share it.
+struct Sweep {
+  Sweep(const Cut& wanted, const Visitor& visitor, std::size_t rows, Subspace cell)
+      : cut(wanted),
+        visit(visitor),
+        level(rows),
+        subspace(std::move(cell)),
+        patterns(subspace.origin.size()) {
+    live.words.fill(~std::uint64_t{0});
+    for (std::size_t i = 0; i < Slice::kLaneBits; ++i) {
+      const Slice lanes = lanes_with(i);
+      const auto toggle = [&](Slice& slice, std::uint64_t keep) {
+        for (std::size_t word = 0; word < lanes.words.size(); ++word)
+          slice.words[word] ^= lanes.words[word] & (keep | slice.words[word]);
+      };
+      if (i >= subspace.directions.size()) {
+        toggle(live, 0);
+        continue;
+      }
+      const Bits& direction = subspace.directions[i];
+      for (auto bit = direction.find_first(); bit != Bits::npos; bit = direction.find_next(bit))
+        toggle(patterns[bit], ~std::uint64_t{0});
+    }
+    blocks <<= std::max(subspace.directions.size(), Slice::kLaneBits) - Slice::kLaneBits;
+  }
+
+  const Cut& cut;
+  const Visitor& visit;
+  std::size_t level;
+  Subspace subspace;
+  /// For each bit, where it differs from the first lane of its block.
+  std::vector<Slice> patterns;
+  Slice live;
+  std::uint64_t blocks = 1;
+  std::atomic<std::uint64_t> next_block = 0;
+  std::atomic<bool> is_stopped = false;
+  std::mutex visiting;
+};
+
+/// One thread's scratch space.
+class Tester {
+ public:
+  Tester(const FormulaSpace& space, const Budget& budget)
+      : space_(space),
+        budget_(budget),
+        values_(std::make_unique_for_overwrite<Slice[]>(2 * space.cnf.variable_count())),
+        code_(space.bits) {}
+
+  void run(Sweep& sweep, XorHash& hash, std::uint64_t work_limit) {
+    const auto steps = std::span(sweep.subspace.directions)
+                           .subspan(std::min(Slice::kLaneBits, sweep.subspace.directions.size()));
+    for (std::uint64_t first = 0;
+         !sweep.is_stopped && (first = sweep.next_block.fetch_add(kRunLength)) < sweep.blocks;) {
+      budget_.poll();
+      Bits corner = sweep.subspace.origin;
+      for (std::uint64_t gray = first ^ first >> 1; gray != 0; gray &= gray - 1)
+        corner ^= steps[std::countr_zero(gray)];
+      for (std::uint64_t block = first;
+           block < std::min(first + kRunLength, sweep.blocks) && !sweep.is_stopped; ++block) {
+        if (block != first) corner ^= steps[std::countr_zero(block)];
+        test_block(sweep, corner, hash, work_limit);
+      }
+    }
+  }
+
+  /// For `FormulaSpace::read`.
+  bool is_true(Lit lit) const { return values_[lit.code][lane_]; }
+
+ private:
+  void test_block(Sweep& sweep, const Bits& corner, XorHash& hash, std::uint64_t work_limit) {
+    for (std::size_t bit = 0; bit < space_.bits; ++bit) {
+      Slice* const pair = &values_[Lit::of(space_.support[bit], true).code];
+      const std::uint64_t flip = corner[bit] ? ~std::uint64_t{0} : 0;
+      const Slice pattern = sweep.patterns[bit];
+      for (std::size_t word = 0; word < pattern.words.size(); ++word) {
+        pair[0].words[word] = pattern.words[word] ^ flip;
+        pair[1].words[word] = pattern.words[word] ^ ~flip;
+      }
+    }
+    const SliceVerdict verdict = run_slices(*space_.program, values_.get(), sweep.live);
+    work_ += (verdict.words_run + 4 * space_.bits + 40) / 6;
+    for (std::size_t word = 0; word < sweep.live.words.size(); ++word) {
+      for (std::uint64_t lanes = verdict.satisfied.words[word] | verdict.undecided.words[word];
+           lanes != 0 && !sweep.is_stopped; lanes &= lanes - 1) {
+        lane_ = 64 * word + static_cast<std::size_t>(std::countr_zero(lanes));
+        offer_lane(sweep, hash, verdict.undecided[lane_], work_limit);
+      }
+    }
+    if (work() > work_limit) throw WorkExceeded();
+  }
+
+  void offer_lane(Sweep& sweep, XorHash& hash, bool is_undecided, std::uint64_t work_limit) {
+    for (std::size_t bit = 0; bit < space_.bits; ++bit)
+      code_[bit] = is_true(Lit::of(space_.support[bit], true));
+    work_ += 20 + space_.bits;
+    solution_.level = hash.level(code_, sweep.level);
+    if (!sweep.cut.may_pass(0, solution_.level == hash.row_count()
+                                   ? kInfinity
+                                   : static_cast<double>(solution_.level)))
+      return;
+    if (is_undecided) {
+      if (!solver_) solver_.emplace(space_.cnf.variable_count(), space_.cnf.clauses, budget_);
+      solver_->work_limit = static_cast<double>(work_limit) - static_cast<double>(work_);
+      assumptions_.clear();
+      for (std::size_t bit = 0; bit < space_.bits; ++bit)
+        assumptions_.push_back(Lit::of(space_.support[bit], code_[bit]));
+      const Verdict verdict = solver_->solve(assumptions_);
+      if (verdict == Verdict::unknown || work() > work_limit) throw WorkExceeded();
+      if (verdict == Verdict::unsatisfiable) return;
+      space_.read(*solver_, solution_);
+    } else {
+      space_.read(*this, solution_);
+    }
+    solution_.log2_draw = hash.log2_draw(code_, solution_.level);
+    if (!sweep.cut.passes(solution_)) return;
+    const std::lock_guard lock(sweep.visiting);
+    if (!sweep.is_stopped && !sweep.visit(solution_)) sweep.is_stopped = true;
+  }
+
+  std::uint64_t work() const { return work_ + (solver_ ? solver_->work() : 0); }
+
+  const FormulaSpace& space_;
+  const Budget& budget_;
+  std::unique_ptr<Slice[]> values_;
+  std::size_t lane_ = 0;
+  Bits code_;
+  Solution solution_;
+  /// For the lanes that the program leaves undecided.
+  std::optional<Solver> solver_;
+  std::vector<Lit> assumptions_;
+  std::uint64_t work_ = 0;
+};
+
+class SlicedSearch final : public CellSearch {
+ public:
+  SlicedSearch(const FormulaSpace& space, XorHash hash, const Budget& budget)
+      : space_(space), hash_(std::move(hash)), budget_(budget), tester_(space, budget) {}
+
+  bool enumerate(const Cut& cut, const Visitor& visit) override {
+    const std::size_t level = cut.lowest_level(hash_.row_count());
+    std::optional<Subspace> subspace = solve_rows(hash_.solved_rows(level), space_.bits);
+    if (!subspace || space_.scale.is_zero()) return true;
+    Sweep sweep(cut, visit, level, std::move(*subspace));
+    const bool is_shared =
+        sweep.blocks >= 2 * kRunLength && work_limit == std::numeric_limits<std::uint64_t>::max();
+    budget_.parallel_for(is_shared ? budget_.threads() : 1, [&](std::size_t worker) {
+      if (worker == 0 && !is_shared) return tester_.run(sweep, hash_, work_limit);
+      XorHash hash = hash_;
+      worker == 0 ? tester_.run(sweep, hash, work_limit)
+                  : Tester(space_, budget_).run(sweep, hash, work_limit);
+    });
+    return !sweep.is_stopped;
+  }
+
+ private:
+  const FormulaSpace& space_;
+  XorHash hash_;
+  const Budget& budget_;
+  Tester tester_;
+};
+
+}  // namespace
+
+std::unique_ptr<CellSearch> search_slices(const FormulaSpace& space, XorHash hash,
+                                          const Budget& budget) {
+  return std::make_unique<SlicedSearch>(space, std::move(hash), budget);
+}
+
+}  // namespace heft
