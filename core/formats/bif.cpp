@@ -87,20 +87,24 @@ class BifReader {
   void read_probability(bool may_wait) {
     const char* const place = tokens_.place();
     tokens_.expect('(');
-    std::vector<Variable> family;
+    std::optional<Variable> child;
+    std::vector<Variable> parents;
     do {
       const std::string_view name = tokens_.word_or_quoted("a variable's name");
-      const std::optional<Variable> variable = builder_.network().find(name);
-      if (!variable && may_wait) {
+      if (may_wait && !builder_.network().find(name)) {
         waiting_.push_back(place);
         skip_probability();
         return;
       }
-      family.push_back(variable ? *variable : builder_.variable(name.data(), name));
-      if (family.size() == 1) tokens_.accept('|');
+      if (child) {
+        builder_.add_parent(name.data(), *child, parents, name);
+      } else {
+        child = builder_.variable(name.data(), name);
+        tokens_.accept('|');
+      }
     } while (!tokens_.accept(')'));
     tokens_.expect('{');
-    read_table(place, family.front(), {family.begin() + 1, family.end()});
+    read_table(place, *child, parents);
   }
 
   void skip_probability() {

@@ -63,20 +63,18 @@ class DscReader {
     builder_.add_variable(name.data(), name, std::move(states));
   }
 
-  Variable read_variable() {
-    const std::string_view name = tokens_.word_or_quoted("a node's name");
-    return builder_.variable(name.data(), name);
-  }
-
   void read_probability() {
     const char* const start = tokens_.place();
     tokens_.expect('(');
-    const Variable child = read_variable();
+    const std::string_view name = tokens_.word_or_quoted("a node's name");
+    const Variable child = builder_.variable(name.data(), name);
     tokens_.accept('|');
     std::vector<Variable> parents;
-    while (!tokens_.accept(')')) parents.push_back(read_variable());
+    while (!tokens_.accept(')')) {
+      const std::string_view parent = tokens_.word_or_quoted("a node's name");
+      builder_.add_parent(parent.data(), child, parents, parent);
+    }
     TableRows rows = builder_.start_table(start, child, parents);
-    const std::string& name = builder_.network().name(child);
     const std::string index = fmt::format("the index of a state of a parent of '{}'", name);
     tokens_.expect('{');
     while (!tokens_.accept('}')) {

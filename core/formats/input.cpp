@@ -32,6 +32,10 @@ std::string read_file(const std::string& path) {
   text.reserve(expected);
   for (std::string_view piece; !(piece = file.next_piece()).empty();) {
     check_size(text.size() + piece.size());
+    // Doubling all the way would take twice the time and memory to refuse a gzip bomb.
+    if (packed && text.size() + piece.size() > std::max(text.capacity(), kMaxUnpackedBytes / 16)) {
+      text.reserve(kMaxUnpackedBytes);
+    }
     text += piece;
   }
   return text;

@@ -14,6 +14,7 @@ inline constexpr std::size_t kMaxInputBytes = std::size_t{2} << 30;
 inline constexpr std::size_t kMaxUnpackedBytes = std::size_t{256} << 20;
 /// Of brackets, and of XML elements.
 inline constexpr std::size_t kMaxNesting = 1000;
+inline constexpr std::size_t kMaxNameBytes = std::size_t{1} << 16;
 
 /// The whole of a text file, or of standard input for `-`, unpacked if it is gzipped.
 std::string read_file(const std::string& path);

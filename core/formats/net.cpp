@@ -103,17 +103,15 @@ class NetReader {
     }
   }
 
-  Variable read_variable() {
-    const char* const place = tokens_.place();
-    return builder_.variable(place, tokens_.word_or_escaped("a node's name"));
-  }
-
   void read_potential(const char* place) {
     tokens_.expect('(');
-    const Variable child = read_variable();
+    const Variable child = builder_.variable(place, tokens_.word_or_escaped("a node's name"));
     if (tokens_.peek() != ')') tokens_.expect('|');
     std::vector<Variable> parents;
-    while (!tokens_.accept(')')) parents.push_back(read_variable());
+    while (!tokens_.accept(')')) {
+      const char* const parent = tokens_.place();
+      builder_.add_parent(parent, child, parents, tokens_.word_or_escaped("a node's name"));
+    }
     TableRows rows = builder_.start_table(place, child, parents);
     tokens_.expect('{');
     for (std::string_view attribute; !(attribute = next_attribute()).empty();) {

@@ -7,13 +7,21 @@
 
 namespace heft {
 
+void NetworkBuilder::check_name(const char* place, std::string_view name) const {
+  if (name.size() > kMaxNameBytes) {
+    input_.fail(place, fmt::format("the name {} is longer than the limit of {} bytes",
+                                   excerpt(name), kMaxNameBytes));
+  }
+  input_.check_name(place, name);
+}
+
 void NetworkBuilder::add_state(const char* place, std::string_view variable,
                                std::vector<std::string>& states, std::string_view state) const {
   if (states.size() == Network::kMaxStates) {
     input_.fail(place, fmt::format("variable {} has more than the limit of {} states",
                                    excerpt(variable), Network::kMaxStates));
   }
-  input_.check_name(place, state);
+  check_name(place, state);
   states.emplace_back(state);
 }
 
@@ -44,7 +52,7 @@ std::vector<std::string> NetworkBuilder::read_states(Tokenizer& tokens,
 
 Variable NetworkBuilder::add_variable(const char* place, std::string_view name,
                                       std::vector<std::string> states) {
-  input_.check_name(place, name);
+  check_name(place, name);
   places_.push_back(place);
   return input_.blaming(
       place, [&] { return network_.add_variable(std::string(name), std::move(states)); });
@@ -52,8 +60,17 @@ Variable NetworkBuilder::add_variable(const char* place, std::string_view name,
 
 Variable NetworkBuilder::variable(const char* place, std::string_view name) const {
   if (const std::optional<Variable> found = network_.find(name)) return *found;
-  input_.check_name(place, name);
+  check_name(place, name);
   input_.fail(place, fmt::format("variable '{}' is not declared", name));
+}
+
+void NetworkBuilder::add_parent(const char* place, Variable child, std::vector<Variable>& parents,
+                                std::string_view name) const {
+  if (parents.size() == kMaxParents) {
+    input_.fail(place, fmt::format("variable '{}' has more than the limit of {} parents",
+                                   network_.name(child), kMaxParents));
+  }
+  parents.push_back(variable(place, name));
 }
 
 void NetworkBuilder::refuse_kind(const char* place, std::string_view name,

@@ -14,6 +14,8 @@ class NetworkBuilder {
  public:
   /// Default rows and the like let a few bytes ask for any amount of memory.
   static constexpr std::size_t kMaxImpliedEntries = Network::kMaxTableEntries;
+  /// Only 26 parents can have two states or more, so this stops nothing but runaway lists.
+  static constexpr std::size_t kMaxParents = 500;
   using Expansion = std::function<std::vector<double>()>;
 
   explicit NetworkBuilder(const Input& input) : input_(input) {}
@@ -29,6 +31,9 @@ class NetworkBuilder {
   Variable add_variable(const char* place, std::string_view name, std::vector<std::string> states);
   /// Refuses a name that is not declared.
   Variable variable(const char* place, std::string_view name) const;
+  /// Adds a declared variable to the list for `child`, unless that is full.
+  void add_parent(const char* place, Variable child, std::vector<Variable>& parents,
+                  std::string_view name) const;
   [[noreturn]] void refuse_kind(const char* place, std::string_view name,
                                 std::string_view kind) const;
 
@@ -53,6 +58,7 @@ class NetworkBuilder {
     Expansion expand;
   };
 
+  void check_name(const char* place, std::string_view name) const;
   Variable variable_on_cycle() const;
 
   const Input& input_;

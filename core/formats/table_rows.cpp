@@ -76,7 +76,14 @@ void TableRows::read_number(Tokenizer& tokens) {
   if (number < 0) {
     input_.fail(place, fmt::format("the table of '{}' has the negative entry {}", name(), number));
   }
-  if (values_.size() == row_places_.size() * width_) row_places_.push_back(place);
+  if (values_.size() == row_places_.size() * width_) {
+    // A modest excess is read to its end, so that the message can give the count.
+    if (row_places_.size() > 2 * row_count_ + 1000) {
+      input_.fail(place, fmt::format("the table of '{}' has far more numbers than the {} it needs",
+                                     name(), row_count_ * width_));
+    }
+    row_places_.push_back(place);
+  }
   values_.push_back(number);
 }
 

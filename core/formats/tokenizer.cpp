@@ -92,7 +92,7 @@ std::string_view Tokenizer::name(std::string_view what) {
 
 std::string Tokenizer::word_or_escaped(std::string_view what) {
   const char* const start = place();
-  if (!accept('"')) return std::string(word_or_quoted(what));
+  if (!accept('"')) return std::string(word_or_quoted(what).substr(0, kMaxNameBytes + 1));
   constexpr std::string_view kEscapes = "\"\\nt";
   constexpr std::string_view kMeanings = "\"\\\n\t";
   std::string text;
@@ -100,7 +100,7 @@ std::string Tokenizer::word_or_escaped(std::string_view what) {
     const char c = *at_++;
     if (c == '"') return text;
     const std::size_t escape = c == '\\' && at_ != end_ ? kEscapes.find(*at_) : kEscapes.size();
-    text += escape < kEscapes.size() ? kMeanings[escape] : c;
+    if (text.size() <= kMaxNameBytes) text += escape < kEscapes.size() ? kMeanings[escape] : c;
     if (escape < kEscapes.size()) ++at_;
   }
   input_->fail(start, "a quote is never closed");

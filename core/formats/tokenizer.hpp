@@ -66,7 +66,7 @@ class Tokenizer {
   /// As `word_or_quoted`, for a name that is being declared: it must be printable UTF-8.
   std::string_view name(std::string_view what);
   /// As `word_or_quoted`, where a backslash escapes a quote, a backslash, `n` or `t`, and a string
-  /// may span lines.
+  /// may span lines. What is too long for a name is cut off one byte past the limit.
   std::string word_or_escaped(std::string_view what);
   /// Skips a value that nothing needs: words, escaped strings and round brackets, up to and
   /// including a semicolon.

@@ -55,7 +55,7 @@ class XdslReader {
     std::vector<Variable> parents;
     xml_.read_words(xml_.optional_child(node, "parents"), [&](Tokenizer& tokens) {
       const std::string_view parent = tokens.word();
-      parents.push_back(builder_.variable(parent.data(), parent));
+      builder_.add_parent(parent.data(), child, parents, parent);
     });
     const char* const place = Xml::place(node);
     TableRows rows = builder_.start_table(place, child, parents);
@@ -79,7 +79,7 @@ class XdslReader {
     }
     const Element list = xml_.child(node, "resultingstates");
     std::vector<State> results;
-    xml_.read_words(list, [&](Tokenizer& tokens) {
+    read_list(list, child, row_count, [&](Tokenizer& tokens) {
       const std::string_view state = tokens.word();
       const auto found = by_name.find(state);
       if (found == by_name.end()) {
@@ -88,7 +88,6 @@ class XdslReader {
       }
       results.push_back(found->second);
     });
-    check_count(list, child, results.size(), row_count);
     return [kept = std::move(results), width = size(child)] {
       std::vector<double> table(kept.size() * width);
       for (std::size_t row = 0; row < kept.size(); ++row) table[row * width + kept[row]] = 1;
@@ -108,10 +107,9 @@ class XdslReader {
     const Element list = parents.empty() ? Element() : xml_.child(node, "strengths");
     const std::string what = fmt::format("a strength of '{}'", name(child));
     std::vector<std::size_t> strengths;
-    xml_.read_words(list, [&](Tokenizer& tokens) {
+    read_list(list, child, row_count, [&](Tokenizer& tokens) {
       strengths.push_back(tokens.index(Network::kMaxStates, what));
     });
-    check_count(list, child, strengths.size(), row_count);
 
     std::vector<std::vector<double>> causes;
     std::size_t row = 0;
@@ -137,7 +135,7 @@ class XdslReader {
     const std::string what = fmt::format("a probability of '{}'", name(child));
     const std::size_t width = size(child);
     std::vector<double> numbers;
-    xml_.read_words(list, [&](Tokenizer& tokens) {
+    read_list(list, child, row_count * width, [&](Tokenizer& tokens) {
       const char* const place = tokens.place();
       const auto refuse = [&](const std::string& flaw) {
         xml_.input().fail(place, fmt::format("the parameters of '{}' have {}", name(child), flaw));
@@ -150,11 +148,20 @@ class XdslReader {
       if (!is_nearly_one(sum)) refuse(fmt::format("a row that sums to {:.6g}, not 1", sum));
       for (double& value : row) value /= sum;
     });
-    check_count(list, child, numbers.size(), row_count * width);
     return numbers;
   }
 
-  void check_count(Element list, Variable child, std::size_t count, std::size_t needed) const {
+  /// `read` takes one word, and there must be `needed` of them.
+  template <class Read>
+  void read_list(Element list, Variable child, std::size_t needed, Read read) const {
+    std::size_t count = 0;
+    xml_.read_words(list, [&](Tokenizer& tokens) {
+      if (++count > needed) {
+        xml_.fail(list, fmt::format("'{}' has more {} than the {} it needs", name(child),
+                                    list.name(), needed));
+      }
+      read(tokens);
+    });
     if (count == needed) return;
     xml_.fail(list,
               fmt::format("'{}' has {} {} but needs {}", name(child), count, list.name(), needed));

@@ -47,12 +47,12 @@ std::size_t entry_row(const Xml& xml, Element entry, const Network& network, Tab
 }
 
 void read_table(const Xml& xml, Element element, NetworkBuilder& builder) {
-  const auto variable = [&](Element name) {
-    return builder.variable(Xml::place(name), xml.text(name));
-  };
-  const Variable child = variable(xml.child(element, "for"));
+  const Element name = xml.child(element, "for");
+  const Variable child = builder.variable(Xml::place(name), xml.text(name));
   std::vector<Variable> parents;
-  for (const Element given : Xml::children(element, "given")) parents.push_back(variable(given));
+  for (const Element given : Xml::children(element, "given")) {
+    builder.add_parent(Xml::place(given), child, parents, xml.text(given));
+  }
   TableRows rows = builder.start_table(Xml::place(element), child, parents);
   for (const Element part : element.children()) {
     const char* const place = Xml::place(part);

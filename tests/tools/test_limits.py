@@ -119,5 +119,18 @@ class LimitsTest(unittest.TestCase):
             with self.subTest(name):
                 self.check_refused(text.encode(), cause)
 
+    def test_a_runaway_list_is_refused_before_it_is_stored(self) -> None:
+        variable = "variable a { type discrete { x }; } "
+        node = '<smile><nodes><noisymax id="a"><state id="x"/><parameters>'
+        for head, item, tail, cause in [
+            (variable + "probability (a) { table ", "1 ", "}", "far more numbers"),
+            (variable + "probability (a) { ", "() 1;", "}", "far more numbers"),
+            (variable + "probability (a ", "a ", ")", "500 parents"),
+            ('node a { states = ("', "x", '"); }', "longer than the limit"),
+            (node, "1 ", "</parameters></noisymax></nodes></smile>", "more parameters"),
+        ]:
+            with self.subTest(head):
+                self.check_refused((head + item * 100_000 + tail).encode(), cause)
+
     def test_a_gzip_bomb_is_refused(self) -> None:
         self.check_refused(gzip.compress(b" " * 2**20) * 4096, "unpacks to more than the limit")

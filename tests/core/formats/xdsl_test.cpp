@@ -49,6 +49,7 @@ TEST_CASE("a noisy-MAX node matches the sum over what each cause does") {
 TEST_CASE("flawed deterministic and noisy-MAX nodes are refused") {
   const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>({
       {"y x", "y z", ":5: 'z' is no state of 'D'"},
+      {"y x", "y x y", ":5: 'D' has more resultingstates than the 2 it needs"},
       {"y x", "y", ":5: 'D' has 1 resultingstates but needs 2"},
       {"1 2 0 0 1", "1 1 0 0 1", ":7: the strengths of 'N' must list each state of 'A' once"},
       {"1 2 0 0 1", "1 2 0 0 2", ":7: the strengths of 'N' must list each state of 'B' once"},
