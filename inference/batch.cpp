@@ -35,6 +35,7 @@ class Batch {
   void run(const CaseSource& source, const AnswerSink& sink) const {
     const std::size_t wave = block_ * 4 * job_.budget.threads();
     for (bool has_more = true; has_more;) {
+      job_.budget.report("answering cases");
       std::vector<Case> cases;
       for (Case next; cases.size() < wave && (has_more = source(next)); next = {})
         cases.push_back(checked(std::move(next)));

@@ -10,9 +10,6 @@
 namespace heft {
 namespace {
 
-/// The search may visit 2 to this power assignments to the cutset for each that it keeps.
-constexpr std::size_t kSpareBits = 10;
-
 /// How many variables must be summed out to leave at most `bits`.
 std::size_t summed_to_leave(const EliminationTree& tree, const Sizes& sizes, std::size_t bits) {
   std::size_t summed = tree.size();
@@ -65,7 +62,7 @@ std::unique_ptr<Space> weighed_by_cases(const ReducedModel& reduced, const Elimi
 }  // namespace
 
 std::size_t cutset_bits(const SpaceRequest& request) {
-  return std::bit_width(request.cell) + kSpareBits;
+  return std::bit_width(request.cell) + request.spare_bits;
 }
 
 double summing_entries(const EliminationTree& tree, const Sizes& sizes, const SpaceRequest& request,

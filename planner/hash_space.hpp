@@ -17,6 +17,8 @@ struct SpaceRequest {
   bool needs_rows = false;
   /// About how many solutions one hash will keep.
   std::size_t cell = 32;
+  /// A search may visit 2 to this power assignments to a cutset for each that it keeps.
+  std::size_t spare_bits = 10;
   /// About how much listing there will be, in cells of a few dozen. More is worth more preparation.
   double cells = 1;
 };

@@ -18,6 +18,8 @@ constexpr std::size_t kMostFailures = 100;
 /// The most states that one wave of attempts, or a list of all solutions, may hold.
 constexpr double kMostStates = 1 << 24;
 constexpr double kMostAttempts = 1024;
+/// Every attempt searches the cutset anew, so it is kept smaller than for a count.
+constexpr std::size_t kSpareBits = 4;
 
 class HashSampling {
  public:
@@ -29,6 +31,7 @@ class HashSampling {
             job, job.findings,
             {.uniform = request.uniform,
              .needs_rows = true,
+             .spare_bits = kSpareBits,
              .cells = static_cast<double>(request.count) / (request.multisample ? 32 : 1)})),
         most_rows_(kMostStates / static_cast<double>(space_->row_length + 32)) {
     result_.method = Method::hash;
@@ -74,9 +77,13 @@ class HashSampling {
     // UniGen returns a quarter of each cell at best, where the other sampler can return all of it.
     const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon &&
                            (request_.as_unigen || !request_.multisample);
+    // Listing a model pays if it has no more solutions than samples are wanted. Listing a cutset
+    // would make this an exact method.
+    const std::size_t worth_listing =
+        space_->has_summed_part ? 0
+                                : std::min(request_.count, static_cast<std::size_t>(most_rows_));
     const std::size_t few =
-        std::max(is_unigen ? unigen_largest_cell(epsilon_) : rounds.target,
-                 std::min(request_.count, static_cast<std::size_t>(most_rows_)));
+        std::max(is_unigen ? unigen_largest_cell(epsilon_) : SpaceRequest().cell, worth_listing);
     if (space_->is_weighted() || counted.total <= 2 * static_cast<double>(few)) {
       if (auto all = all_solutions(*space_, few, job_.budget)) {
         sampler_ = make_list_sampler(std::move(*all));

@@ -11,8 +11,8 @@ namespace {
 
 Formula sparse_formula(Random& random) {
   Formula formula =
-      test::random_formula(random, {.variables = 60,
-                                    .clauses = 90 + static_cast<int>(random.below(50)),
+      test::random_formula(random, {.variables = 40,
+                                    .clauses = 55 + static_cast<int>(random.below(35)),
                                     .xors = 4,
                                     .weighted = random.coin(),
                                     .projected = random.below(3) == 0,
