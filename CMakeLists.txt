@@ -3,6 +3,7 @@ project(heft VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Weighted model counting, sampling and Bayesian-network inference")
 
 option(HEFT_TESTS "Build the tests" OFF)
+option(HEFT_FUZZ "Build the fuzzer of the parsers; needs Clang" OFF)
 option(HEFT_WERROR "Treat warnings as errors" OFF)
 set(HEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -38,6 +39,10 @@ target_compile_features(heft PUBLIC cxx_std_20)
 target_include_directories(heft PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+if(HEFT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 heft_folder(core/model GMP::GMP TBB::tbb)
 heft_folder(core/tables)
 heft_folder(core/sat cryptominisat5)
@@ -51,6 +56,10 @@ heft_folder(sampler)
 heft_folder(inference)
 
 add_subdirectory(tools)
+
+if(HEFT_FUZZ OR HEFT_TESTS)
+  add_subdirectory(fuzz)
+endif()
 
 if(HEFT_TESTS)
   enable_testing()
