@@ -66,11 +66,12 @@ Command sample_command();
 Command compile_command();
 Command encode_command();
 Command decode_command();
+Command convert_command();
 Command info_command();
 
 /// In the order of the help.
 inline constexpr std::array kCommands{infer_command,  explain_command, count_command,
                                       sample_command, compile_command, encode_command,
-                                      decode_command, info_command};
+                                      decode_command, convert_command, info_command};
 
 }  // namespace heft::tools

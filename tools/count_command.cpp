@@ -3,6 +3,7 @@
 
 #include "heft/questions.hpp"
 #include "tools/request.hpp"
+#include "tools/uai_results.hpp"
 
 namespace heft::tools {
 namespace {
@@ -83,10 +84,13 @@ void write_json(OutputFile& out, const CountResult& result) {
 }
 
 Exit run(const Arguments& arguments) {
+  const bool wants_uai = wants_uai_result(arguments, Question::count);
   Request request(arguments, Question::count);
   const CountResult result = count(request.model, request.options);
   request.console.end_progress();
-  if (request.wants_json) {
+  if (wants_uai) {
+    write_pr(result, request.out, request.console);
+  } else if (request.wants_json) {
     write_json(request.out, result);
   } else if (const Formula* formula = request.model.formula()) {
     request.out.write(competition_lines(*formula, request.options, result));
@@ -99,9 +103,12 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 Command count_command() {
-  return question_command(Question::count,
-                          "The total weight of the solutions, or the probability of evidence",
-                          kExamples, run);
+  Command command = question_command(
+      Question::count, "The total weight of the solutions, or the probability of evidence",
+      kExamples, run);
+  command.groups.back().flags.push_back(
+      {kUaiFlag, 0, "", "Write UAI's PR result, as an output named .PR does"});
+  return command;
 }
 
 }  // namespace heft::tools

@@ -4,6 +4,7 @@
 #include "tools/posterior_json.hpp"
 #include "tools/posterior_table.hpp"
 #include "tools/request.hpp"
+#include "tools/uai_results.hpp"
 
 namespace heft::tools {
 namespace {
@@ -16,11 +17,14 @@ constexpr std::string_view kExamples = R"(Examples:
   heft infer greenhouse.bif -m uniform -n 3000 --json       by a chosen method, for a script)";
 
 Exit run(const Arguments& arguments) {
+  const bool wants_uai = wants_uai_result(arguments, Question::infer);
   Request request(arguments, Question::infer);
   if (request.rows_path) return infer_rows(request);
   const InferResult result = infer(request.model, request.options);
   request.console.end_progress();
-  if (request.wants_json) {
+  if (wants_uai) {
+    write_mar(result, request.out, request.console);
+  } else if (request.wants_json) {
     JsonWriter json(request.out);
     PosteriorJson(result.model, result.marginals.variables).write_members(json, result);
     json.close();
@@ -33,8 +37,11 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 Command infer_command() {
-  return question_command(Question::infer, "The posterior of each variable, given the evidence",
-                          kExamples, run);
+  Command command = question_command(
+      Question::infer, "The posterior of each variable, given the evidence", kExamples, run);
+  command.groups.back().flags.push_back(
+      {kUaiFlag, 0, "", "Write UAI's MAR result, as an output named .MAR does"});
+  return command;
 }
 
 }  // namespace heft::tools

@@ -60,6 +60,9 @@ void catch_interrupts() {
   start = std::chrono::steady_clock::now();
   handle(SIGINT, on_interrupt);
   handle(SIGTERM, on_interrupt);
+  // A closed pipe or a limit on file size is then a failed write, which is reported and cleaned up.
+  handle(SIGPIPE, SIG_IGN);
+  handle(SIGXFSZ, SIG_IGN);
 }
 
 double seconds_since_start() {

@@ -1,4 +1,4 @@
-// Formulas in the format of the Model Counting Competition.
+// Formulas as CNF, in the dialects of the Model Counting Competition and of Cachet.
 #pragma once
 
 #include <string_view>
@@ -10,5 +10,8 @@ namespace heft {
 
 /// `comments` are whole lines, which go after the header.
 void write_cnf(const Formula& formula, std::string_view comments, OutputFile& file);
+/// Before writing, refuses a projection, an XOR, and weights that are neither p and 1 - p for a
+/// decimal p, nor both 1.
+void write_cachet(const Formula& formula, std::string_view comments, OutputFile& file);
 
 }  // namespace heft

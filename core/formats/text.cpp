@@ -1,4 +1,4 @@
-// Checks UTF-8, and makes any bytes fit for a message.
+// Finds extensions, checks UTF-8, and makes any bytes fit for a message.
 #include "core/formats/text.hpp"
 
 #include <fmt/format.h>
@@ -6,6 +6,12 @@
 #include <boost/nowide/utf/utf.hpp>
 
 namespace heft {
+
+std::string extension_of(std::string path) {
+  std::ranges::transform(path, path.begin(), lower_case);
+  if (path.ends_with(".gz")) path.resize(path.size() - 3);
+  return path.substr(std::min(path.rfind('.'), path.size()));
+}
 
 bool is_utf8(std::string_view text) {
   namespace utf = boost::nowide::utf;

@@ -16,6 +16,9 @@ inline bool is_keyword(std::string_view word, std::string_view keyword) {
   return std::ranges::equal(word, keyword, {}, lower_case);
 }
 
+/// From the last dot, in lower case and before any `.gz`; empty if there is no dot.
+std::string extension_of(std::string path);
+
 bool is_utf8(std::string_view text);
 /// For messages: in quotes, cut short, with all but printable ASCII written as `\xNN`.
 std::string excerpt(std::string_view text);

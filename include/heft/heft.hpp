@@ -7,4 +7,5 @@
 #include "heft/errors.hpp"
 #include "heft/files.hpp"
 #include "heft/questions.hpp"
+#include "heft/save.hpp"
 #include "heft/summary.hpp"

@@ -1,0 +1,90 @@
+// What the writers of networks share: the checks before writing, numbers, and the walk over rows.
+#include "core/formats/network_writers.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "core/formats/text.hpp"
+#include "heft/errors.hpp"
+
+namespace heft {
+namespace {
+
+std::string_view any_flaw(std::string_view name, NameFlaw own_flaw) {
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; };
+  if (!is_utf8(name)) return "is not UTF-8";
+  return std::ranges::any_of(name, is_control) ? "has a control character" : own_flaw(name);
+}
+
+}  // namespace
+
+Network as_bayesian(const Network& markov) {
+  Network network;
+  for (Variable variable = 0; variable < markov.variable_count(); ++variable) {
+    network.add_variable(markov.name(variable), markov.states(variable));
+  }
+  std::string subject;
+  try {
+    for (const auto& [scope, values] : markov.factors()) {
+      subject = fmt::format("the Markov factor {}", network.factors().size());
+      if (scope.empty()) throw InputError("it has no variables");
+      network.add_table(scope.back(), {scope.begin(), scope.end() - 1}, values);
+      if (network.factors().back().values != values) {
+        throw InputError("its rows sum only roughly to 1");
+      }
+    }
+    subject = "these Markov factors";
+    network.topological_order();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("a Bayesian network cannot hold {}, but UAI and CNF can: {}",
+                                 subject, error.cause()));
+  }
+  return network;
+}
+
+void require_writable(const Network& network, std::string_view format, NameFlaw variable_flaw,
+                      NameFlaw state_flaw) {
+  if (network.variable_count() == 0) {
+    throw InputError(fmt::format("{} cannot hold a network with no variables", format));
+  }
+  for (Variable variable = 0; variable < network.variable_count(); ++variable) {
+    const std::string& name = network.name(variable);
+    if (const std::string_view flaw = any_flaw(name, variable_flaw); !flaw.empty()) {
+      throw InputError(fmt::format("{} cannot hold the variable {}, whose name {}", format,
+                                   excerpt(name), flaw));
+    }
+    for (const std::string& state : network.states(variable)) {
+      if (const std::string_view flaw = any_flaw(state, state_flaw); !flaw.empty()) {
+        throw InputError(fmt::format("{} cannot hold the state {} of {}, whose name {}", format,
+                                     excerpt(state), excerpt(name), flaw));
+      }
+    }
+  }
+}
+
+void write_numbers(std::span<const double> numbers, std::string_view separator, OutputFile& file) {
+  fmt::memory_buffer text;
+  for (const double number : numbers) {
+    if (text.size() > 0) text.append(separator);
+    // Adding zero turns -0.0 into 0.0.
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), number + 0.0);
+  }
+  file.write({text.data(), text.size()});
+}
+
+RowCursor::RowCursor(const Network& network, const Factor& factor)
+    : network_(network), factor_(factor) {
+  if (factor.scope.empty()) return;
+  width_ = network.states(factor.scope.back()).size();
+  states_.resize(factor.scope.size() - 1);
+}
+
+void RowCursor::next() {
+  first_ += width_;
+  for (std::size_t i = states_.size(); i-- > 0;) {
+    if (++states_[i] < network_.states(factor_.scope[i]).size()) return;
+    states_[i] = 0;
+  }
+}
+
+}  // namespace heft

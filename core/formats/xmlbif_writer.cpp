@@ -1,0 +1,60 @@
+// XMLBIF 0.3, whose tables have the child changing fastest, as a network's do.
+#include <fmt/format.h>
+
+#include "core/formats/network_writers.hpp"
+
+namespace heft {
+namespace {
+
+std::string_view name_flaw(std::string_view name) {
+  for (const std::string_view forbidden : {"\uFFFE", "\uFFFF"}) {
+    if (name.find(forbidden) != std::string_view::npos) return "has a character that XML forbids";
+  }
+  return "";
+}
+
+void write_element(std::string_view tag, std::string_view name, OutputFile& file) {
+  std::string text;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const char c = name[at];
+    // Readers trim an element's text, since writers indent it.
+    if ((c == ' ' || c == '\t') && (at == 0 || at + 1 == name.size())) {
+      text += fmt::format("&#{};", int{c});
+    } else {
+      text += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : name.substr(at, 1);
+    }
+  }
+  file.write(fmt::format("  <{0}>{1}</{0}>\n", tag, text));
+}
+
+void write_table(const Network& network, const Factor& table, OutputFile& file) {
+  RowCursor row(network, table);
+  file.write("<DEFINITION>\n");
+  write_element("FOR", network.name(table.scope.back()), file);
+  for (const Variable parent : row.parents()) write_element("GIVEN", network.name(parent), file);
+  file.write("  <TABLE>");
+  for (; !row.at_end(); row.next()) {
+    file.write("\n    ");
+    write_numbers(row.values(), " ", file);
+  }
+  file.write("\n  </TABLE>\n</DEFINITION>\n");
+}
+
+}  // namespace
+
+void write_xmlbif(const Network& network, OutputFile& file) {
+  require_writable(network, "XMLBIF", name_flaw, name_flaw);
+  file.write(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<BIF VERSION=\"0.3\">\n<NETWORK>\n<NAME>unknown</NAME>\n");
+  for (Variable variable = 0; variable < network.variable_count(); ++variable) {
+    file.write("<VARIABLE TYPE=\"nature\">\n");
+    write_element("NAME", network.name(variable), file);
+    for (const std::string& state : network.states(variable)) write_element("OUTCOME", state, file);
+    file.write("</VARIABLE>\n");
+  }
+  for (const Factor& table : network.factors()) write_table(network, table, file);
+  file.write("</NETWORK>\n</BIF>\n");
+}
+
+}  // namespace heft

@@ -1,0 +1,62 @@
+// heft convert: a model in another format.
+#include <fmt/format.h>
+
+#include "heft/errors.hpp"
+#include "heft/save.hpp"
+#include "tools/inputs.hpp"
+#include "tools/json_writer.hpp"
+#include "tools/signals.hpp"
+
+namespace heft::tools {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  heft convert greenhouse.bif -o greenhouse.net
+  heft convert greenhouse.bif -o greenhouse.uai --drop-names
+  heft convert greenhouse.bif -o greenhouse.cnf --to cachet)";
+
+void write_json(std::string_view path, std::string_view format) {
+  OutputFile out("-");
+  JsonWriter json(out);
+  json.member("output", path);
+  json.member("format", format);
+  json.member("seconds", seconds_since_start());
+  json.close();
+  out.commit();
+}
+
+Exit run(const Arguments& arguments) {
+  const SaveOptions options{arguments.value("to"), arguments.has("drop-names")};
+  const std::string path = output_path(arguments);
+  const std::string format = saved_format(path, options);
+  if (arguments.has("json") && path == "-") {
+    throw UsageError("--json takes standard output, so the model needs a file: add -o FILE");
+  }
+  Console console(arguments);
+  const Model model = read_model(arguments.value(kModelOperand.name), arguments, console);
+  defer_interrupts();
+  save(model, path, options);
+  if (arguments.has("json")) write_json(path, format);
+  return Exit::answered;
+}
+
+}  // namespace
+
+Command convert_command() {
+  FlagGroup input = input_flags();
+  // Evidence has no place in the formats of networks; `encode` takes it.
+  std::erase_if(input.flags,
+                [](const Flag& flag) { return flag.name != "format" && flag.name != "dialect"; });
+  const FlagGroup own{
+      "Conversion",
+      {{"to", 0, "NAME", "bif, xmlbif, net, uai, cnf or cachet (default: by the output's name)"},
+       {"drop-names", 0, "", "For uai: number the variables and states from 0"}}};
+  return {.name = "convert",
+          .summary = "A model in another format, with nothing lost or else a refusal",
+          .operands = {kModelOperand},
+          .groups = {input, own, output_flags()},
+          .footer = kExamples,
+          .run = run};
+}
+
+}  // namespace heft::tools
