@@ -50,6 +50,7 @@ heft_folder(core/formats CSV::CSV ZLIB::ZLIB nlohmann_json::nlohmann_json pugixm
 heft_folder(encoder)
 heft_folder(hashing)
 heft_folder(exact GMP::GMP)
+heft_folder(montecarlo)
 heft_folder(planner)
 heft_folder(counter)
 heft_folder(sampler)

@@ -8,13 +8,7 @@
 namespace heft {
 namespace {
 
-/// `auto` gives an exact count about this many steps, a fraction of a second, before it turns to
-/// hashing.
-constexpr double kAutoSteps = 5e7;
-/// Weights make hashing far slower, so they are worth a longer try.
-constexpr double kAutoWeightedSteps = 1e10;
-
-std::optional<ExactCount> count_formula(const Job& job) {
+std::optional<ExactCount> count_formula(const Job& job, double most_entries) {
   Cnf cnf = job.cnf();
   // Cancellation could leave a rounded sum without one right digit.
   const bool needs_fractions =
@@ -23,9 +17,7 @@ std::optional<ExactCount> count_formula(const Job& job) {
     if (!job.is_weighted_formula()) return circuit_engine(job, compiled)->count_solutions();
     if (!needs_fractions) return circuit_engine(job, compiled)->count();
   }
-  double limit = job.is_weighted_formula() ? kAutoWeightedSteps : kAutoSteps;
-  limit += 1000.0 * static_cast<double>(cnf.clauses.item_count());
-  if (needs_fractions || job.options.method == Method::exact) limit = HUGE_VAL;
+  const double limit = most_entries / kEntriesPerStep;
   if (!job.is_weighted_formula()) return count_in_fractions(std::move(cnf), {}, limit, job.budget);
   if (needs_fractions)
     return count_in_fractions(std::move(cnf), exact_weights(job), limit, job.budget);
@@ -34,17 +26,11 @@ std::optional<ExactCount> count_formula(const Job& job) {
 
 }  // namespace
 
-std::optional<CountResult> count_exactly(const Job& job) {
-  const bool may_be_exact =
-      job.options.method == Method::exact || job.options.method == Method::automatic;
-  if (job.options.fraction && (!may_be_exact || job.model.formula() == nullptr)) {
-    throw UsageError("a fraction takes a formula and the method exact");
-  }
-  if (!may_be_exact) return std::nullopt;
+std::optional<CountResult> count_exactly(const Job& job, double most_entries) {
   std::optional<ExactCount> counted;
   if (job.model.formula() != nullptr) {
-    counted = count_formula(job);
-  } else if (const auto engine = plan_exact(job, {})) {
+    counted = count_formula(job, most_entries);
+  } else if (const auto engine = plan_exact(job, {.most_entries = most_entries})) {
     counted = engine->count();
   }
   if (!counted) return std::nullopt;

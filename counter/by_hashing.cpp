@@ -6,14 +6,16 @@
 
 namespace heft {
 
-CountResult count_by_hashing(const Job& job) {
+std::optional<CountResult> count_by_hashing(const Job& job, double delta, double most_entries) {
   const Options& options = job.options;
   const double epsilon = options.epsilon.value_or(Options::kCountEpsilon);
   const Rounds rounds = options.samples ? Rounds{1, std::max<std::size_t>(*options.samples, 2)}
-                                        : plan_rounds(epsilon, options.delta);
-  const auto space = make_space(
-      job, job.findings,
-      {.cell = rounds.target, .cells = static_cast<double>(rounds.count * rounds.target) / 32});
+                                        : plan_rounds(epsilon, delta);
+  const auto space = make_space(job, job.findings,
+                                {.cell = rounds.target,
+                                 .cells = static_cast<double>(rounds.count * rounds.target) / 32,
+                                 .most_steps = most_entries / kEntriesPerStep});
+  if (!space) return std::nullopt;
   job.budget.log(fmt::format("rounds: {}, each until {} solutions' worth is kept", rounds.count,
                              rounds.target));
   const HashCount counted = hash_count(*space, rounds, options.seed, job.budget);
@@ -25,11 +27,10 @@ CountResult count_by_hashing(const Job& job) {
   if (counted.is_exact) {
     result.guarantee = Guarantee::exact;
   } else if (counted.stopped_by != Limit::none) {
-    set_interval(result, Guarantee::bounds, epsilon_of(counted.rounds, options.delta),
-                 options.delta);
+    set_interval(result, Guarantee::bounds, epsilon_of(counted.rounds, delta), options.delta);
   } else {
-    set_interval(result, Guarantee::pac,
-                 options.samples ? epsilon_of(rounds, options.delta) : epsilon, options.delta);
+    set_interval(result, Guarantee::pac, options.samples ? epsilon_of(rounds, delta) : epsilon,
+                 options.delta);
   }
   return result;
 }

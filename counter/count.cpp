@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/model/rational.hpp"
+#include "counter/by_importance.hpp"
 #include "counter/methods.hpp"
 #include "planner/impossibility.hpp"
 
@@ -24,7 +25,7 @@ void write_value(const Job& job, CountResult& result) {
 }
 
 void settle_satisfiability(const Job& job, CountResult& result) {
-  if (!result.count.is_zero()) {
+  if (!result.lower.value_or(result.count).is_zero()) {
     result.satisfiable = true;
   } else if (result.guarantee == Guarantee::exact) {
     try {
@@ -35,11 +36,47 @@ void settle_satisfiability(const Job& job, CountResult& result) {
   }
 }
 
+CountResult count_by_importance(const Job& job) {
+  ImportanceCount counter(job, job.options.delta);
+  Limit stopped_by = Limit::none;
+  try {
+    counter.run(HUGE_VAL);
+  } catch (const LimitError& error) {
+    if (!counter.result()) throw;
+    stopped_by = error.limit();
+  }
+  CountResult result = counter.result().value_or(CountResult());
+  result.stopped_by = stopped_by;
+  return result;
+}
+
 CountResult count_by_method(const Job& job) {
-  if (auto exact = count_exactly(job)) return std::move(*exact);
-  if (job.options.method == Method::weightmc)
-    return count_by_weightmc(job, job.findings, job.options.seed).result;
-  return count_by_hashing(job);
+  Method method = job.options.method;
+  if (method == Method::automatic && (job.options.fraction || job.has_negative_weights()))
+    method = Method::exact;
+  if (job.options.fraction && (method != Method::exact || job.model.formula() == nullptr)) {
+    throw UsageError("a fraction takes a formula and the method exact");
+  }
+  try {
+    switch (method) {
+      case Method::exact:
+        return count_exactly(job, HUGE_VAL).value_or(CountResult());
+      case Method::hash:
+        return count_by_hashing(job, job.options.delta, HUGE_VAL).value_or(CountResult());
+      case Method::weightmc:
+        return count_by_weightmc(job, job.findings, job.options.seed).result;
+      case Method::importance:
+        return count_by_importance(job);
+      default:
+        return count_automatically(job);
+    }
+  } catch (const LimitError& error) {
+    if (job.has_negative_weights()) throw;
+    CountResult result = crude_bounds(job);
+    result.stopped_by = error.limit();
+    result.notices.emplace_back(error.what());
+    return result;
+  }
 }
 
 }  // namespace

@@ -6,9 +6,12 @@
 
 namespace heft {
 
-/// Empty if the planner leaves the job to another method.
-std::optional<CountResult> count_exactly(const Job& job);
-CountResult count_by_hashing(const Job& job);
+/// These two are empty if they would take more than the work of `most_entries` table entries.
+std::optional<CountResult> count_exactly(const Job& job, double most_entries);
+std::optional<CountResult> count_by_hashing(const Job& job, double delta, double most_entries);
+CountResult count_automatically(const Job& job);
+/// No weight may be negative.
+CountResult crude_bounds(const Job& job);
 
 /// A WeightMC count with what a posterior needs of it.
 struct WeightMcResult {

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/normal.hpp>
 
 #include "inference/methods.hpp"
+#include "planner/importance_plan.hpp"
 
 namespace heft {
 namespace {
@@ -58,7 +59,12 @@ InferResult infer(const PreparedModel& prepared, const Options& options) {
   } else if (options.method == Method::weightmc) {
     infer_by_weightmc(job, result);
   } else if (!infer_exactly(job, result)) {
-    infer_by_hashing(job, result);
+    // Without weights, hashing does not suffer from the dead ends that importance sampling meets.
+    const bool has_weights = job.model.network() != nullptr || job.is_weighted_formula();
+    const bool prefers_importance =
+        options.method == Method::automatic && has_weights && suits_importance(job);
+    (options.method == Method::importance || prefers_importance ? infer_by_importance
+                                                                : infer_by_hashing)(job, result);
   }
   if (result.guarantee != Guarantee::exact && result.effective_samples < kFewEffectiveSamples) {
     result.notices.push_back(

@@ -9,6 +9,7 @@ namespace heft {
 /// Returns false if the planner leaves the job to another method.
 bool infer_exactly(const Job& job, InferResult& result);
 void infer_joint(const Job& job, InferResult& result);
+void infer_by_importance(const Job& job, InferResult& result);
 void infer_by_hashing(const Job& job, InferResult& result);
 void infer_by_uniform_samples(const Job& job, InferResult& result);
 void infer_by_weightmc(const Job& job, InferResult& result);

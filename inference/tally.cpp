@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "montecarlo/confidence.hpp"
+
 namespace heft {
 
 Tally::Tally(const Job& job, InferResult& result)
@@ -68,6 +70,27 @@ void Tally::finish_estimate() {
           std::min(0.5, std::sqrt(spread / (total_ * total_) + unseen * unseen));
     }
   }
+}
+
+double Tally::proved_error(double draws, double delta) const {
+  // The sums without a state are found by subtraction, which may leave this much rounding.
+  constexpr double kRounding = 1e-9;
+  const double share = delta / static_cast<double>(2 * sums_.size());
+  const auto interval_of = [&](double sum, double squares) {
+    return confidence_interval(
+        {draws, unit_ * std::max(sum, 0.0), unit_ * unit_ * std::max(squares, 0.0)}, share);
+  };
+  double error = 0;
+  for (std::size_t place = 0; place < sums_.size(); ++place) {
+    const Interval with = interval_of(sums_[place], random_square_sums_[place]);
+    const Interval without =
+        interval_of(total_ - sums_[place], random_squares_ - random_square_sums_[place]);
+    const double p = sums_[place] / total_;
+    const double lowest = (with.lower / (with.lower + without.upper)).to_double();
+    const double highest = (with.upper / (with.upper + without.lower)).to_double();
+    error = std::max({error, p - lowest, highest - p});
+  }
+  return error + kRounding;
 }
 
 }  // namespace heft

@@ -19,6 +19,9 @@ class Tally {
   /// For when every solution has been added once.
   void finish_exact();
   void finish_estimate();
+  /// If the rows are the non-zero ones of that many independent draws, with weights of at most 1: a
+  /// bound on the error of every marginal that holds at all times, except with probability `delta`.
+  double proved_error(double draws, double delta) const;
   Weight total() const { return unit_ * total_; }
 
  private:

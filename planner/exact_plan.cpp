@@ -13,13 +13,15 @@
 namespace heft {
 namespace {
 
-/// `auto` takes elimination up to this many table entries, which is a minute or two.
-constexpr double kAffordableEntries = 1e11;
+/// Beyond this, a formula is left to search even when an exact answer is required.
+constexpr double kMostFormulaEntries = 1e11;
+/// The way back down, for marginals or samples, makes elimination this many times slower.
+constexpr double kDownwardCost = 4;
 /// Below these, a circuit is not worth trying.
 constexpr double kCheapFormulaEntries = 1e8;
 constexpr double kCheapNetworkEntries = 1e10;
-/// What compiling may take while there is another way, which is some seconds.
-constexpr double kCompileSteps = 1e9;
+/// The share of the work allowed that compiling may take while there is another way.
+constexpr double kCompileShare = 0.15;
 /// Search gains on elimination through the zeros in a network's tables, and loses through its
 /// parameters, each of which is a variable.
 constexpr double kLeastShareOfZeros = 0.2;
@@ -131,24 +133,32 @@ std::unique_ptr<ExactEngine> plan_exact(const Job& job, const ExactRequest& requ
   if (job.options.method != Method::automatic && job.options.method != Method::exact)
     return nullptr;
   const bool is_required = job.options.method == Method::exact || request.joint;
+  const double allowed = std::min(request.most_entries, job.affordable_entries());
+  const double affordable = allowed / (request.question == Question::count ? 1 : kDownwardCost);
+  const double compile_steps = kCompileShare * allowed / kEntriesPerStep;
   const Network* network = job.model.network();
   // Tables give a joint distribution in one pass, where a circuit takes one for each state.
   const bool may_compile = network == nullptr || (!request.joint && suits_search(*network));
   if (auto compiled = pinned_circuit(job); compiled && !request.joint)
     return circuit_engine(job, std::move(compiled), request.uniform);
   if (job.model.shown_variables().size() < job.model.variable_count())
-    return by_circuit(job, request, is_required ? HUGE_VAL : kCompileSteps);
+    return by_circuit(job, request, is_required ? HUGE_VAL : compile_steps);
 
   Tables tables(job, request);
   if (may_compile) {
     const double cheap = network != nullptr ? kCheapNetworkEntries : kCheapFormulaEntries;
-    if (tables.fits_within(cheap)) return tables.engine();
-    const double last_resort = network != nullptr ? EliminationPlan::kHopeless : kAffordableEntries;
+    if (tables.fits_within(is_required ? cheap : std::min(cheap, affordable)))
+      return tables.engine();
+    const double last_resort =
+        network != nullptr ? EliminationPlan::kHopeless : kMostFormulaEntries;
     if (is_required && !tables.fits_within(last_resort)) return by_circuit(job, request, HUGE_VAL);
-    if (auto engine = by_circuit(job, request, kCompileSteps)) return engine;
+    const bool is_worth_compiling =
+        is_required || network == nullptr || !tables.fits_within(affordable);
+    if (auto engine = is_worth_compiling ? by_circuit(job, request, compile_steps) : nullptr)
+      return engine;
   }
   if (is_required) return eliminate_or_refuse(tables);
-  if (tables.fits_within(kAffordableEntries)) return tables.engine();
+  if (tables.fits_within(affordable)) return tables.engine();
   job.budget.log(fmt::format("elimination is out of reach at width {}", tables.width()));
   return nullptr;
 }

@@ -18,6 +18,8 @@ struct ExactRequest {
   bool joint = false;
   /// For `sample`: every solution of non-zero weight is to weigh 1.
   bool uniform = false;
+  /// For `auto`: a further limit on the work, in table entries.
+  double most_entries = HUGE_VAL;
 };
 
 /// Null unless the method is `exact`, or is `auto` and an exact answer is affordable or a joint

@@ -16,8 +16,6 @@
 namespace heft {
 namespace {
 
-/// Elimination gets through about this many table entries in one step of search.
-constexpr double kEntriesPerStep = 15;
 /// Before a long elimination, search gets this share of its time, since determinism may make it far
 /// quicker.
 constexpr double kSearchShare = 0.15;

@@ -15,8 +15,6 @@
 namespace heft {
 namespace {
 
-/// Summing out gets through about this many table entries in one step.
-constexpr double kEntriesPerStep = 15;
 /// A whole count costs CryptoMiniSat at least this many times its probe.
 constexpr double kProbesPerCount = 10;
 /// Preparation grows with the cells to be listed, up to this factor.
@@ -134,7 +132,9 @@ class Tables {
 
 std::unique_ptr<Space> space_of_simplified(const Simplified& whole, bool is_weighted, double effort,
                                            const SpaceRequest& request, const Budget& budget) {
-  const double steps = solver_steps(whole.cnf.clauses.size(), is_weighted);
+  const double steps =
+      std::min(solver_steps(whole.cnf.clauses.size(), is_weighted),
+               request.most_steps / kProbesPerCount / std::max(request.cells, 1.0));
   const Tables tables(whole.cnf, request, budget);
   if (auto space = tables.within(steps)) return whole.wrap(std::move(space));
 
@@ -159,6 +159,7 @@ std::unique_ptr<Space> space_of_simplified(const Simplified& whole, bool is_weig
   if (!choose_enumerator(*space, steps, budget)) {
     if (auto summed = tables.within(kProbesPerCount * effort * steps))
       return whole.wrap(std::move(summed));
+    if (request.most_steps < kInfinity) return nullptr;
   }
   return formula.wrap(std::move(space));
 }

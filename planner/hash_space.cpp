@@ -90,6 +90,7 @@ std::unique_ptr<Space> make_space(const Job& job, const Findings& findings,
       job.model.network() != nullptr
           ? network_space(job, findings, request)
           : space_of_formula(job.cnf(findings), job.model.shown_variables(), request, job.budget);
+  if (!space) return nullptr;
   job.budget.log(fmt::format("hashing {} bits{}; cells are listed by {}", space->bits,
                              space->has_summed_part ? ", with the rest summed out" : "",
                              space->name()));

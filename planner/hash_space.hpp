@@ -21,6 +21,9 @@ struct SpaceRequest {
   std::size_t spare_bits = 10;
   /// About how much listing there will be, in cells of a few dozen. More is worth more preparation.
   double cells = 1;
+  /// For a formula: if finite, there is no space unless a direct way is predicted to do all that
+  /// listing within this many steps.
+  double most_steps = kInfinity;
 };
 
 std::unique_ptr<Space> make_space(const Job& job, const Findings& findings,

@@ -71,16 +71,20 @@ std::vector<Lit> minimal_conflict(Solver& solver, std::vector<Lit> conflict) {
   return conflict;
 }
 
-}  // namespace
-
-bool is_satisfiable(const Job& job) {
+bool has_solution(const Job& job, bool needs_weight) {
   Cnf cnf = job.model.network() != nullptr
                 ? to_cnf(encode(*job.model.network(), job.findings, Encoding::compact).formula)
                 : job.cnf();
-  if (job.model.network() != nullptr) forbid_zero_weights(cnf);
+  if (needs_weight) forbid_zero_weights(cnf);
   expand_xors(cnf);
   return Solver(cnf.variable_count(), cnf.clauses, job.budget).solve() == Verdict::satisfiable;
 }
+
+}  // namespace
+
+bool is_satisfiable(const Job& job) { return has_solution(job, job.model.network() != nullptr); }
+
+bool has_weight(const Job& job) { return has_solution(job, true); }
 
 ImpossibleError explain_impossibility(const Job& job) {
   std::vector<std::string> names;

@@ -9,6 +9,9 @@ namespace heft {
 /// Whether the model has a solution under the evidence. For a formula, one of weight zero will do.
 bool is_satisfiable(const Job& job);
 
+/// Whether some solution has a weight above zero.
+bool has_weight(const Job& job);
+
 /// For a job whose total weight is zero: an error that names a minimal set of conflicting findings.
 ImpossibleError explain_impossibility(const Job& job);
 

@@ -63,19 +63,29 @@ std::vector<Number> exact_weights(const Job& job) {
   return weights;
 }
 
-void Job::refuse_negative_weights() const {
-  if (!is_weighted_formula()) return;
+double Job::affordable_entries() const {
+  constexpr double kMostEntries = 1e11;
+  constexpr double kEntriesPerSecond = 1.5e9;
+  return std::min(kMostEntries, options.timeout_seconds.value_or(HUGE_VAL) * kEntriesPerSecond);
+}
+
+Literal Job::negative_literal() const {
+  if (!is_weighted_formula()) return 0;
   for (const Literal variable : model.formula()->shown_variables()) {
     for (const Literal literal : {variable, -variable}) {
-      if (!weight(literal).rounded().is_negative()) continue;
-      const std::string cause =
-          fmt::format("literal {} has the negative weight {}, which only an exact count can take",
-                      literal, weight(literal).to_string());
-      throw model.source().file.empty() || new_weights_.contains(literal)
-          ? InputError(cause)
-          : InputError(model.source().file, 0, cause);
+      if (weight(literal).rounded().is_negative()) return literal;
     }
   }
+  return 0;
+}
+
+void Job::refuse_negative_weights() const {
+  const Literal literal = negative_literal();
+  if (literal == 0) return;
+  const std::string cause =
+      fmt::format("literal {} has the negative weight {}, which only an exact count can take",
+                  literal, weight(literal).to_string());
+  throw model.source().file.empty() ? InputError(cause) : InputError(model.source().file, 0, cause);
 }
 
 void Job::finish(Result& result) const {

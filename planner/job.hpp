@@ -12,6 +12,10 @@
 
 namespace heft {
 
+/// The planner counts all work in table entries. One step of a search takes about as long as this
+/// many.
+inline constexpr double kEntriesPerStep = 15;
+
 struct Job {
   /// Checks the options and looks up the evidence.
   Job(const PreparedModel& prepared, const Options& given, Question question);
@@ -25,6 +29,12 @@ struct Job {
   Cnf cnf(const Findings& evidence) const;
   Cnf cnf() const { return cnf(findings); }
 
+  /// The most table entries, or their worth in other work, that `auto` gives to an exact method: a
+  /// minute or two of them, or what a timeout leaves room for. It goes by the option and not by the
+  /// clock, so that choices repeat.
+  double affordable_entries() const;
+
+  bool has_negative_weights() const { return negative_literal() != 0; }
   /// Throws InputError if a literal has a negative weight, which only exact counts can take.
   void refuse_negative_weights() const;
   /// Fills in what every answer has.
@@ -37,6 +47,9 @@ struct Job {
   Findings findings;
 
  private:
+  /// 0 if there is none.
+  Literal negative_literal() const;
+
   std::unordered_map<Literal, const Number*> new_weights_;
 };
 

@@ -23,4 +23,8 @@ SampleResult sample_by_hashing(const Job& job, const SampleRequest& request, con
 std::optional<SampleResult> sample_exactly(const Job& job, const SampleRequest& request,
                                            const RowSink& sink);
 
+/// With `may_give_up`, empty if too few draws are accepted.
+std::optional<SampleResult> sample_by_rejection(const Job& job, const SampleRequest& request,
+                                                const RowSink& sink, bool may_give_up);
+
 }  // namespace heft

@@ -28,6 +28,7 @@ constexpr auto kMethods = std::to_array<MethodSpec>({
     {Method::hash, "hash", kRandom, "XOR hashing, at a cost that does not grow with the tilt of the weights"},
     {Method::weightmc, "weightmc", {count, infer}, "WeightMC as published; a posterior is a ratio of two counts"},
     {Method::uniform, "uniform", {infer}, "Almost uniform samples, each weighted by its probability"},
+    {Method::importance, "importance", kRandom, "Importance sampling from mini-buckets, with bounds that hold whenever it stops"},
 });
 
 constexpr auto kOptions = std::to_array<OptionSpec>({

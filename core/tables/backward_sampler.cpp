@@ -26,17 +26,6 @@ State state_at(const std::uint64_t* thresholds, std::size_t count, Random& rando
   return state;
 }
 
-template <class Index>
-void find_rows(std::span<const Variable> scope, const Sizes& sizes, const Columns& worlds,
-               std::vector<Index>& rows) {
-  rows.assign(worlds.rows(), 0);
-  for (const Variable variable : scope) {
-    const State* const states = worlds[variable];
-    const Index size = sizes[variable];
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = rows[i] * size + states[i];
-  }
-}
-
 }  // namespace
 
 BackwardSampler::BackwardSampler(const Buckets& buckets, std::size_t draws, const Budget& budget)
@@ -76,7 +65,7 @@ void BackwardSampler::draw(Columns& worlds, Random& random) const {
 
 void BackwardSampler::draw_tabulated(std::size_t place, Columns& worlds, Random& random,
                                      std::vector<std::uint32_t>& rows) const {
-  find_rows(steps_[place].given, buckets_.sizes(), worlds, rows);
+  worlds.find_rows(steps_[place].given, buckets_.sizes(), rows);
   const std::uint64_t* const thresholds = steps_[place].thresholds.data();
   State* const states = worlds[place];
   Random local = random;
@@ -100,7 +89,7 @@ void BackwardSampler::draw_from_tables(std::size_t place, Columns& worlds, Rando
   std::vector<Weight> weights(worlds.rows() * size, 1.0);
   std::vector<std::size_t> rows;
   for (const Table* table : buckets_[place]) {
-    find_rows(std::span(table->scope()).subspan(1), buckets_.sizes(), worlds, rows);
+    worlds.find_rows(std::span(table->scope()).subspan(1), buckets_.sizes(), rows);
     const std::size_t stride = table->size() / size;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       for (std::size_t state = 0; state < size; ++state)

@@ -20,6 +20,18 @@ class Columns {
   State* operator[](std::size_t variable) { return states_.data() + variable * rows_; }
   const State* operator[](std::size_t variable) const { return states_.data() + variable * rows_; }
 
+  /// For each world, its place in a table over `scope`.
+  template <class Index>
+  void find_rows(std::span<const Variable> scope, const Sizes& sizes,
+                 std::vector<Index>& rows) const {
+    rows.assign(rows_, 0);
+    for (const Variable variable : scope) {
+      const State* const states = (*this)[variable];
+      const Index size = sizes[variable];
+      for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = rows[i] * size + states[i];
+    }
+  }
+
  private:
   std::size_t rows_;
   std::vector<State> states_;

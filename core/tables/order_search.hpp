@@ -15,7 +15,7 @@ struct OrderEffort {
   /// Steps of search, of a few nanoseconds each, for each entry that the best order so far costs.
   double steps_per_entry = 0.1;
   /// A bound on the steps, which is what holds when no order is affordable.
-  double max_steps = 3e8;
+  double max_steps = 1e8;
   /// An order that would need a table of more than 2 to this power entries is left with a core.
   double max_bits = 64;
 };

@@ -13,7 +13,7 @@
 
 namespace heft {
 
-enum class Method : std::uint8_t { automatic, exact, hash, weightmc, uniform };
+enum class Method : std::uint8_t { automatic, exact, hash, weightmc, uniform, importance };
 
 /// As on the command line, where `automatic` is `auto`.
 std::string_view to_string(Method method);

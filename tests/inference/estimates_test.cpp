@@ -42,7 +42,8 @@ TEST_CASE("two standard errors cover the truth about as often as they should") {
 
 TEST_CASE("impossible evidence names a minimal conflict under every method") {
   Options options;
-  options.method = GENERATE(Method::exact, Method::hash, Method::uniform, Method::weightmc);
+  options.method =
+      GENERATE(Method::exact, Method::importance, Method::hash, Method::uniform, Method::weightmc);
   int conflicts = 0;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Random random(seed);

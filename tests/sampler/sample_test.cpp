@@ -8,7 +8,7 @@ namespace {
 
 TEST_CASE("samples follow the weights under evidence, on any number of threads") {
   Options options;
-  options.method = GENERATE(Method::hash, Method::automatic);
+  options.method = GENERATE(Method::hash, Method::automatic, Method::importance);
   options.uniform = GENERATE(false, true);
   options.samples = 3000;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
@@ -17,8 +17,10 @@ TEST_CASE("samples follow the weights under evidence, on any number of threads")
         seed % 2 == 0
             ? Model(test::random_network(random, {.variables = 12, .determinism = 0.15}))
             : Model(test::random_formula(
-                  random,
-                  {.variables = 16, .clauses = 8, .weighted = true, .projected = random.coin()}));
+                  random, {.variables = 16,
+                           .clauses = 8,
+                           .weighted = true,
+                           .projected = random.coin() && options.method != Method::importance}));
     options.evidence = test::random_evidence(random, model, 1);
     test::Truth truth = test::brute_force(model, options.evidence);
     if (truth.weights.empty()) {

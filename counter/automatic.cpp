@@ -1,0 +1,105 @@
+// `auto` for counts. The methods take turns, the cheap tries first, each with a share of counted
+// work, and the first to meet the request answers. Exact methods go first wherever they may cost
+// little more.
+#include <algorithm>
+#include <cmath>
+
+#include "counter/by_importance.hpp"
+#include "counter/methods.hpp"
+
+namespace heft {
+namespace {
+
+// In table entries, of which one core gets through about 1e9 a second.
+constexpr double kGlance = 5e6;
+constexpr double kShortTry = 1e9;
+constexpr double kFairTry = 2e9;
+
+bool has_tilt(const Job& job) {
+  if (!job.is_weighted_formula()) return false;
+  const Cnf cnf = job.cnf();
+  for (Variable variable = 0; variable < cnf.variable_count(); ++variable) {
+    if (cnf.is_weighted(variable)) return true;
+  }
+  return false;
+}
+
+class Turns {
+ public:
+  explicit Turns(const Job& job) : job_(job) {}
+
+  CountResult run() {
+    try {
+      if (job_.model.network() != nullptr) return for_network();
+      return has_tilt(job_) ? for_weighted_formula() : for_plain_formula();
+    } catch (const LimitError& error) {
+      std::optional<CountResult> best = importance_ ? importance_->result() : std::nullopt;
+      if (!best) throw;
+      best->stopped_by = error.limit();
+      return *best;
+    }
+  }
+
+ private:
+  CountResult for_network() {
+    if (auto result = exactly(kFairTry)) return *result;
+    importance_.emplace(job_, job_.options.delta);
+    if (auto result = by_importance(kShortTry)) return *result;
+    if (auto result = exactly(job_.affordable_entries())) return *result;
+    return by_importance(HUGE_VAL).value_or(CountResult());
+  }
+
+  CountResult for_plain_formula() {
+    if (auto result = exactly(kGlance)) return *result;
+    if (auto result = by_hashing(job_.options.delta, 10 * kFairTry)) return *result;
+    if (auto result = exactly(kFairTry)) return *result;
+    return by_hashing(job_.options.delta, HUGE_VAL).value_or(CountResult());
+  }
+
+  CountResult for_weighted_formula() {
+    if (auto result = exactly(kShortTry)) return *result;
+    // Either of two random methods may answer, so they share delta.
+    const double delta = job_.options.delta / (suits_importance(job_) ? 2 : 1);
+    if (suits_importance(job_)) {
+      importance_.emplace(job_, delta);
+      if (auto result = by_importance(kShortTry)) return *result;
+    }
+    if (auto result = by_hashing(delta, 5 * kFairTry)) return *result;
+    if (auto result = exactly(job_.affordable_entries())) return *result;
+    return (importance_ ? by_importance(HUGE_VAL) : by_hashing(delta, HUGE_VAL))
+        .value_or(CountResult());
+  }
+
+  void announce(std::string_view method, double entries) const {
+    job_.budget.log(std::string(method) +
+                    (std::isinf(entries)
+                         ? " takes the rest of the time, as nothing else met the request"
+                         : " gets the work of " + Weight(entries).to_string(2) + " table entries"));
+  }
+  std::optional<CountResult> exactly(double entries) const {
+    announce("exact", entries);
+    try {
+      return count_exactly(job_, entries);
+    } catch (const LimitError& error) {
+      if (error.limit() != Limit::memory) throw;
+      return std::nullopt;
+    }
+  }
+  std::optional<CountResult> by_hashing(double delta, double entries) const {
+    announce("hash", entries);
+    return count_by_hashing(job_, delta, entries);
+  }
+  std::optional<CountResult> by_importance(double entries) {
+    announce("importance", entries);
+    return importance_ && importance_->run(entries) ? importance_->result() : std::nullopt;
+  }
+
+  const Job& job_;
+  std::optional<ImportanceCount> importance_;
+};
+
+}  // namespace
+
+CountResult count_automatically(const Job& job) { return Turns(job).run(); }
+
+}  // namespace heft

@@ -1,0 +1,32 @@
+// What is known of a count before any work, for when a limit leaves nothing better.
+#include <algorithm>
+
+#include "counter/methods.hpp"
+
+namespace heft {
+
+CountResult crude_bounds(const Job& job) {
+  Weight upper = 1 + 1e-9;
+  if (const Network* network = job.model.network(); network == nullptr) {
+    for (const Literal variable : job.model.formula()->shown_variables()) {
+      upper *= job.weight(variable).rounded() + job.weight(-variable).rounded();
+    }
+  } else if (!network->is_bayesian()) {
+    for (const Factor& factor : network->factors()) upper *= std::ranges::max(factor.values);
+    for (Variable variable = 0; variable < network->variable_count(); ++variable)
+      upper *= static_cast<double>(network->states(variable).size());
+  }
+  for (const auto& soft : job.findings.soft) upper *= std::ranges::max(soft.values);
+
+  CountResult result;
+  result.method = job.options.method == Method::automatic ? Method::exact : job.options.method;
+  result.guarantee = Guarantee::bounds;
+  result.delta = job.options.delta;
+  result.count = upper;
+  result.lower = 0;
+  result.upper = upper;
+  result.notices.emplace_back("there is no estimate yet; the value given is a crude upper bound");
+  return result;
+}
+
+}  // namespace heft

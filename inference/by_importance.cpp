@@ -1,0 +1,111 @@
+// Marginals by importance sampling. The weight with and without each state has a confidence
+// sequence, and those bound its probability.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "inference/methods.hpp"
+#include "inference/tally.hpp"
+#include "planner/importance_plan.hpp"
+#include "planner/impossibility.hpp"
+
+namespace heft {
+namespace {
+
+/// Before this many draws have all met dead ends, the solver is not asked whether any can succeed.
+constexpr double kDrawsBeforeDoubt = 1e4;
+constexpr double kJudgementGrowth = 1.1;
+
+class MarginalGoal final : public ImportanceGoal {
+ public:
+  MarginalGoal(const Job& job, InferResult& result)
+      : job_(job), result_(result), level_(result), row_length_(job.model.variable_count()) {}
+
+  void begin(Weight bound, bool, double delta_share) override {
+    if (bound.is_zero()) throw explain_impossibility(job_);
+    bound_ = bound;
+    delta_ = job_.options.delta * delta_share;
+    tally_.emplace(job_, level_);
+    level_draws_ = 0;
+    next_judgement_ = 0;
+    error_ = 1;
+  }
+
+  void add(std::span<const Weight> ratios, std::span<const State> rows) override {
+    if (!tally_) return;
+    if (job_.options.samples)
+      ratios = ratios.first(std::min<std::size_t>(ratios.size(), *job_.options.samples - draws_));
+    for (std::size_t i = 0; i < ratios.size(); ++i) {
+      if (!ratios[i].is_zero()) tally_->add(rows.data() + i * row_length_, ratios[i]);
+    }
+    draws_ += ratios.size();
+    level_draws_ += static_cast<double>(ratios.size());
+    if (tally_->total().is_zero()) {
+      if (level_draws_ < kDrawsBeforeDoubt || has_result || std::exchange(is_known_possible_, true))
+        return;
+      if (!has_weight(job_)) throw explain_impossibility(job_);
+      return;
+    }
+    // Judging every state costs as much as many draws, so it waits until they have grown by a
+    // share.
+    if (level_draws_ < next_judgement_ && draws_ != job_.options.samples) return;
+    next_judgement_ = kJudgementGrowth * level_draws_;
+    tally_->finish_estimate();
+    error_ = tally_->proved_error(level_draws_, delta_);
+    const bool is_met = error_ <= job_.options.tolerance;
+    if (has_result && !is_met && level_.effective_samples < result_.effective_samples) return;
+    result_ = level_;
+    result_.samples = static_cast<std::uint64_t>(level_draws_);
+    result_.evidence_weight = tally_->total() / level_draws_ * bound_;
+    // An error of a half or more says nothing.
+    if (error_ < 0.5) {
+      result_.guarantee = is_met ? Guarantee::pac : Guarantee::bounds;
+      result_.epsilon = error_;
+      result_.delta = job_.options.delta;
+    }
+    has_result = true;
+    job_.budget.report("drawing", std::min(1.0, std::pow(job_.options.tolerance / error_, 2)));
+  }
+
+  double draws_needed() override {
+    if (job_.options.samples) return static_cast<double>(*job_.options.samples - draws_);
+    if (error_ <= job_.options.tolerance) return 0;
+    return error_ >= 0.5 ? HUGE_VAL
+                         : level_draws_ * (std::pow(error_ / job_.options.tolerance, 2) - 1);
+  }
+
+  bool has_result = false;
+
+ private:
+  const Job& job_;
+  InferResult& result_;
+  InferResult level_;
+  std::size_t row_length_;
+  std::optional<Tally> tally_;
+  Weight bound_;
+  double delta_ = 0;
+  std::uint64_t draws_ = 0;
+  double level_draws_ = 0;
+  double next_judgement_ = 0;
+  double error_ = 1;
+  bool is_known_possible_ = false;
+};
+
+}  // namespace
+
+void infer_by_importance(const Job& job, InferResult& result) {
+  result.method = Method::importance;
+  MarginalGoal goal(job, result);
+  try {
+    plan_importance(job, Question::infer)->run(goal, HUGE_VAL);
+  } catch (const LimitError& error) {
+    if (!goal.has_result) throw;
+    result.stopped_by = error.limit();
+  }
+  if (goal.has_result) return;
+  if (!has_weight(job)) throw explain_impossibility(job);
+  throw LimitError(Limit::time,
+                   "no estimate: every sample met a dead end, though the evidence is possible");
+}
+
+}  // namespace heft

@@ -1,0 +1,86 @@
+// Exact draws by rejection: a world from the proposal is kept with probability its weight over the
+// bound.
+#include <algorithm>
+#include <cmath>
+
+#include "planner/importance_plan.hpp"
+#include "planner/impossibility.hpp"
+#include "sampler/methods.hpp"
+
+namespace heft {
+namespace {
+
+class RejectionGoal final : public ImportanceGoal {
+ public:
+  RejectionGoal(const Job& job, const SampleRequest& request, const RowSink& sink,
+                SampleResult& result)
+      : job_(job),
+        request_(request),
+        sink_(sink),
+        result_(result),
+        random_(derive_seed(job.options.seed, 0), 1) {}
+
+  void begin(Weight bound, bool, double) override {
+    if (bound.is_zero()) throw explain_impossibility(job_);
+    draws_ = 0;
+    expected_ = 0;
+  }
+
+  void add(std::span<const Weight> ratios, std::span<const State> rows) override {
+    const std::size_t length = job_.model.variable_count();
+    std::vector<State> kept;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < ratios.size() && result_.rows + count < request_.count; ++i) {
+      expected_ += ratios[i].to_double();
+      if (random_.uniform() >= ratios[i].to_double()) continue;
+      kept.insert(kept.end(), rows.data() + i * length, rows.data() + (i + 1) * length);
+      ++count;
+    }
+    draws_ += static_cast<double>(ratios.size());
+    if (count > 0) sink_(kept, count);
+    result_.rows += count;
+    job_.budget.report("sampling",
+                       static_cast<double>(result_.rows) / static_cast<double>(request_.count));
+  }
+
+  double draws_needed() override {
+    if (result_.rows == request_.count) return 0;
+    return expected_ == 0 ? HUGE_VAL
+                          : static_cast<double>(request_.count - result_.rows) * draws_ / expected_;
+  }
+
+ private:
+  const Job& job_;
+  const SampleRequest& request_;
+  const RowSink& sink_;
+  SampleResult& result_;
+  Random random_;
+  double draws_ = 0;
+  /// How many of this level's draws are kept on average.
+  double expected_ = 0;
+};
+
+}  // namespace
+
+std::optional<SampleResult> sample_by_rejection(const Job& job, const SampleRequest& request,
+                                                const RowSink& sink, bool may_give_up) {
+  // A first sample must come within about a second for this to be the best way.
+  constexpr double kTrialEntries = 1e9;
+  SampleResult result;
+  result.method = Method::importance;
+  result.guarantee = Guarantee::exact;
+  RejectionGoal goal(job, request, sink, result);
+  try {
+    const auto sampler = plan_importance(job, Question::sample, request.uniform);
+    if (sampler->run(goal, kTrialEntries)) return result;
+    if (result.rows == 0 && may_give_up) return std::nullopt;
+    if (result.rows == 0 && !has_weight(job)) throw explain_impossibility(job);
+    sampler->run(goal, HUGE_VAL);
+  } catch (const LimitError& error) {
+    if (result.rows == 0) throw;
+    result.stopped_by = error.limit();
+  }
+  return result;
+}
+
+}  // namespace heft
