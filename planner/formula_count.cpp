@@ -21,6 +21,8 @@ namespace {
 constexpr double kSearchShare = 0.15;
 /// Past this, elimination would take days, so search is the only hope.
 constexpr double kMostEntries = 1e14;
+/// An elimination is wasted if a whole count turns out too large for a double.
+constexpr double kMostEntriesAtRisk = 2e9;
 /// Only parts with at least this many variables are logged.
 constexpr std::size_t kWorthLogging = 30;
 
@@ -91,8 +93,12 @@ class StagedCount {
       log("searching");
       return search_count(space, weights, steps, budget_);
     };
-    const double most_entries =
+    double most_entries =
         std::min(kMostEntries, kEntriesPerStep * stage.searching * (stage.is_last ? 1 : 2));
+    if (!std::is_same_v<Value, Weight> &&
+        cnf.variable_count() > std::numeric_limits<double>::digits) {
+      most_entries = std::min(most_entries, kMostEntriesAtRisk);
+    }
     if (tree.entries > most_entries || !set_table_weights(cnf, weights))
       return search_for(stage.searching);
 

@@ -104,6 +104,18 @@ TEST_CASE("counts and marginals of networks too wide for the tables keep their g
   CHECK(misses <= 0.2 * runs);
 }
 
+TEST_CASE("a count that tables had to round is not given as a whole number") {
+  Formula chain;
+  for (Literal variable = 1; variable < 200; ++variable) chain.add_clause({variable, variable + 1});
+  Options options;
+  options.method = Method::importance;
+  const CountResult rounded = count(Model(chain), options);
+  CHECK_FALSE(rounded.is_integer);
+  // The 202nd Fibonacci number.
+  CHECK(rounded.value == "7.34544867158e+41");
+  CHECK(count(Model(chain)).value == "734544867157818093234908902110449296423351");
+}
+
 TEST_CASE("a count that is stopped at once still has true bounds") {
   const std::atomic<bool> cancel = true;
   Options options;
