@@ -37,7 +37,7 @@ class NumberAlgebra {
     double_repeatedly(product, doublings);
   }
   static void multiply(Product& product, const Value& value) { product *= value; }
-  static const Value& finish(const Product& product) { return product; }
+  static Value finish(const Product& product) { return product; }
   static Value decide(const Value& when_true, const Value& when_false) {
     return when_true + when_false;
   }

@@ -74,7 +74,8 @@ class SearchTeam {
   /// Reports steps of work, and throws if the search is to end.
   void check_in(std::uint64_t steps) {
     budget.poll();
-    if (static_cast<double>(work_ += steps) > work_limit_ || is_abandoned_) throw SearchAbandoned();
+    work_ += steps;
+    if (static_cast<double>(work_) > work_limit_ || is_abandoned_) throw SearchAbandoned();
   }
   void abandon() {
     const std::lock_guard lock(mutex_);

@@ -130,13 +130,13 @@ class DirectSearch final : public CellSearch {
         if (tree.work() > work_limit) throw WorkExceeded();
         if (job.is_stopped) return;
       }
-      if (job.parts > 1 && depth == split_depth && frame.next_state == 0 &&
-          scramble(code[0] % (1U << kSplitBits)) % job.parts != part) {
-        --depth;
-      } else if (depth == steps.size()) {
-        if (tree.finish(solution) && !offer(job, code, frame.cap, bits, solution)) return;
-        --depth;
-      } else if (frame.next_state == steps[depth].states) {
+      const bool is_for_another = job.parts > 1 && depth == split_depth && frame.next_state == 0 &&
+                                  scramble(code[0] % (1U << kSplitBits)) % job.parts != part;
+      const bool is_leaf = depth == steps.size();
+      if (is_for_another || is_leaf || frame.next_state == steps[depth].states) {
+        if (is_leaf && !is_for_another && tree.finish(solution) &&
+            !offer(job, code, frame.cap, bits, solution))
+          return;
         --depth;
       } else {
         const SearchStep& step = steps[depth];
