@@ -79,7 +79,7 @@ void ImportanceSampler::draw(ImportanceGoal& goal, std::size_t blocks) {
 bool ImportanceSampler::run(ImportanceGoal& goal, double work_limit) {
   if (!proposal_) build_level(goal);
   const double most_blocks = std::clamp<double>(
-      static_cast<double>(kWaveStates / block_rows_ / (model_.graph.sizes.size() + 1)), 2, 64);
+      kWaveStates / static_cast<double>(block_rows_ * (model_.graph.sizes.size() + 1)), 2, 64);
   for (double needed = goal.draws_needed(); needed > 0; needed = goal.draws_needed()) {
     if (work_ > work_limit) return false;
     const double next_cost = bounds_->work() * next_entries() / entries_;
