@@ -10,7 +10,6 @@ import os
 import random
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -59,16 +58,14 @@ FILES: dict[str, Callable[[int], Iterator[str]]] = {
 
 
 def read_once(heft: Path, model: Path) -> tuple[float, float]:
-    """Seconds, and the peak of memory in MB."""
+    """Seconds of processor time, which other jobs disturb least, and the peak of memory in MB."""
     command = [str(heft), "count", str(model), "--likelihood", MALFORMED]
-    start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         message = process.stderr.read() if process.stderr else ""
         usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - start
     if MALFORMED not in message:
         raise RuntimeError(f"the model was not read: {message}")
-    return seconds, usage.ru_maxrss * 1024 / 1e6
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def main() -> None:

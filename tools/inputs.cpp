@@ -13,10 +13,9 @@
 namespace heft::tools {
 namespace {
 
-bool is_named_as_rows(std::string path) {
-  std::ranges::transform(path, path.begin(), lower_case);
-  if (path.ends_with(".gz")) path.resize(path.size() - 3);
-  return path.ends_with(".csv") || path.ends_with(".tsv");
+bool is_named_as_rows(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".csv" || extension == ".tsv";
 }
 
 Likelihood parse_likelihood(std::string_view text) {

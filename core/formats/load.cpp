@@ -45,13 +45,11 @@ const Format* named_format(const LoadOptions& options) {
 }
 
 /// Null if the extension is none that heft knows.
-const Format* format_by_extension(std::string name) {
-  std::ranges::transform(name, name.begin(), lower_case);
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
-    for (const Format& format : kFormats) {
-      if (format.extensions.find(name.substr(dot) + ' ') != std::string_view::npos) return &format;
-    }
+const Format* format_by_extension(const std::string& name) {
+  const std::string extension = extension_of(name);
+  if (extension.empty()) return nullptr;
+  for (const Format& format : kFormats) {
+    if (format.extensions.find(extension + ' ') != std::string_view::npos) return &format;
   }
   return nullptr;
 }
