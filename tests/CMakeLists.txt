@@ -30,4 +30,5 @@ endforeach()
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 add_test(NAME command COMMAND Python3::Interpreter -B -m unittest
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/tools")
-set_tests_properties(command PROPERTIES ENVIRONMENT "HEFT=$<TARGET_FILE:heft_command>")
+set_tests_properties(command PROPERTIES
+  ENVIRONMENT "HEFT=$<TARGET_FILE:heft_command>;HEFT_SANITIZE=${HEFT_SANITIZE}")

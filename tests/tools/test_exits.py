@@ -5,10 +5,16 @@ import pty
 import signal
 import subprocess
 import time
+import unittest
 
 from command import BRIDGE, PATIENCE_SECONDS, ROOT, CommandTest, pigeonhole
 
 COMMANDS = ("infer", "explain", "count", "sample", "encode", "decode", "info")
+
+signals_a_blocked_process = unittest.skipIf(
+    "thread" in os.environ.get("HEFT_SANITIZE", ""),
+    "the thread sanitizer holds signals back while a read or write blocks",
+)
 
 
 class Usage(CommandTest):
@@ -79,6 +85,7 @@ class Limits(CommandTest):
         hard = self.write("hard.cnf", pigeonhole(20))
         self.assertIn("out of time", self.heft("count", hard, "--timeout", 0.2, code=4).stderr)
 
+    @signals_a_blocked_process
     def test_timeout_covers_reading(self) -> None:
         process = self.start("count", "-", "--timeout", 0.1)
         self.assertEqual(process.wait(PATIENCE_SECONDS), 4)
@@ -92,6 +99,7 @@ class Limits(CommandTest):
         self.assertEqual({len(line.split()) for line in set(text.splitlines())}, {6})
         self.assertIn(b"interrupted", process.stderr.read())
 
+    @signals_a_blocked_process
     def test_a_second_interrupt_kills(self) -> None:
         # Nothing more is read, so the command stays blocked on a full pipe.
         process = self.start("sample", BRIDGE, "-n", "1e12")
