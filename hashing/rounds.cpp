@@ -45,12 +45,13 @@ Rounds plan_rounds(double epsilon, double delta) {
   for (std::size_t count = 1;; count += 2) {
     const double strength =
         bisect(1, 1e300, [&](double s) { return failure_bound(count, s) <= delta; });
-    const double target = std::ceil(strength / strength_per_solution(epsilon));
+    const double target =
+        std::clamp(std::ceil(strength / strength_per_solution(epsilon)), 2.0, 1e200);
     const double cost = static_cast<double>(count) * (target + kRoundOverhead);
     if (cost < best_cost) {
-      best = {count, static_cast<std::size_t>(std::clamp(target, 2.0, kLargestTarget))};
+      best = {count, static_cast<std::size_t>(std::min(target, kLargestTarget))};
       best_cost = cost;
-    } else if (count > best.count + 2 && strength < 1e299) {
+    } else if (count > best.count + 2 && (strength < 1e299 || target >= kLargestTarget)) {
       return best;
     }
   }

@@ -64,7 +64,8 @@ WeightMcCount weightmc(const Space& space, double epsilon, double delta, double 
   budget.report("hashing", 0);
   if (const auto all = rounds.bounded_cell(0, 0)) return {all->total, true, 0, all->solutions};
 
-  std::vector<Cell> cells(static_cast<std::size_t>(std::ceil(35 * std::log2(3 / delta))));
+  std::vector<Cell> cells(
+      static_cast<std::size_t>(std::ceil(35 * (std::log2(3) - std::log2(delta)))));
   budget.parallel_for(cells.size(), [&](std::size_t round) {
     budget.report("hashing", static_cast<double>(round) / static_cast<double>(cells.size()));
     cells[round] = rounds.estimate(Random(seed, round));

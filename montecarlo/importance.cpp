@@ -13,6 +13,9 @@ constexpr double kGrowth = 16;
 constexpr double kBytesPerEntry = 3 * sizeof(double);
 /// The share of the next level's cost that is first spent drawing from this one.
 constexpr double kDrawShare = 0.1;
+/// With more parts to a bucket the bound is far off and its powers are slow, so a short try is not
+/// made.
+constexpr std::size_t kMostPartsToTry = 24;
 /// The most states that the blocks of one wave hold.
 constexpr std::size_t kWaveStates = std::size_t{1} << 21;
 
@@ -77,6 +80,10 @@ void ImportanceSampler::draw(ImportanceGoal& goal, std::size_t blocks) {
 }
 
 bool ImportanceSampler::run(ImportanceGoal& goal, double work_limit) {
+  if (!proposal_ && std::isfinite(work_limit) &&
+      WeightedMiniBuckets(buckets_, next_entries()).most_parts() > kMostPartsToTry) {
+    return false;
+  }
   if (!proposal_) build_level(goal);
   const double most_blocks = std::clamp<double>(
       kWaveStates / static_cast<double>(block_rows_ * (model_.graph.sizes.size() + 1)), 2, 64);

@@ -94,9 +94,10 @@ double WeightedMiniBuckets::lay_out(double most_part_entries) {
   return entries;
 }
 
-bool WeightedMiniBuckets::is_exact() const {
-  return std::ranges::all_of(parts_,
-                             [](const std::vector<Part>& parts) { return parts.size() == 1; });
+std::size_t WeightedMiniBuckets::most_parts() const {
+  std::size_t most = 0;
+  for (const std::vector<Part>& parts : parts_) most = std::max(most, parts.size());
+  return most;
 }
 
 std::vector<const Table*> WeightedMiniBuckets::powered(const Part& part, bool with_outside) {

@@ -25,7 +25,9 @@ class WeightedMiniBuckets {
 
   Weight bound() const { return bound_; }
   /// Whether no bucket is split, so that the bound is the total weight.
-  bool is_exact() const;
+  bool is_exact() const { return most_parts() <= 1; }
+  /// Of any one bucket.
+  std::size_t most_parts() const;
   /// The table entries that have been computed.
   double work() const { return work_; }
 

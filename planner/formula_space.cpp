@@ -157,8 +157,7 @@ std::unique_ptr<Space> space_of_simplified(const Simplified& whole, bool is_weig
       formula.cnf.variable_count(), formula.cnf.clauses.size(), by_gates, support.size()));
   space = std::make_unique<FormulaSpace>(formula.cnf, support, recorded);
   if (!choose_enumerator(*space, steps, budget)) {
-    if (auto summed = tables.within(kProbesPerCount * effort * steps))
-      return whole.wrap(std::move(summed));
+    if (auto summed = tables.within(2 * effort * steps)) return whole.wrap(std::move(summed));
     if (request.most_steps < kInfinity) return nullptr;
   }
   return formula.wrap(std::move(space));

@@ -77,11 +77,13 @@ class HashSampling {
     // UniGen returns a quarter of each cell at best, where the other sampler can return all of it.
     const bool is_unigen = !space_->is_weighted() && epsilon_ > kUniGenSmallestEpsilon &&
                            (request_.as_unigen || !request_.multisample);
-    // Listing a model pays if it has no more solutions than samples are wanted. Listing a cutset
-    // would make this an exact method.
+    // Listing a model pays if it has no more solutions than the samples would take tries. Listing a
+    // cutset would make this an exact method.
     const std::size_t worth_listing =
-        space_->has_summed_part ? 0
-                                : std::min(request_.count, static_cast<std::size_t>(most_rows_));
+        space_->has_summed_part
+            ? 0
+            : static_cast<std::size_t>(std::min(
+                  static_cast<double>(request_.count) * std::max(1.0, 1 / epsilon_), most_rows_));
     const std::size_t few =
         std::max(is_unigen ? unigen_largest_cell(epsilon_) : SpaceRequest().cell, worth_listing);
     if (space_->is_weighted() || counted.total <= 2 * static_cast<double>(few)) {

@@ -30,7 +30,7 @@ MiniBuckets::MiniBuckets(const Buckets& buckets, std::size_t first_maximised, do
     : bound_(buckets.constant()), incoming_(buckets.size()), outgoing_(buckets.size()) {
   for (std::size_t place = buckets.done(); place < buckets.size(); ++place) {
     budget.poll();
-    incoming_[place].insert(incoming_[place].end(), buckets[place].begin(), buckets[place].end());
+    incoming_[place].insert(incoming_[place].begin(), buckets[place].begin(), buckets[place].end());
     Reduction reduction = place < first_maximised ? Reduction::sum : Reduction::max;
     if (incoming_[place].empty() && reduction == Reduction::sum) bound_ *= buckets.sizes()[place];
     for (const auto& part : split_bucket(incoming_[place], max_entries, buckets.sizes())) {

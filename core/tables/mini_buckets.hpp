@@ -19,7 +19,7 @@ class MiniBuckets {
 
   Weight bound() const { return bound_; }
   /// Fixing a maximised variable multiplies the bound by what came to its bucket, and divides it by
-  /// what left.
+  /// what left. The bucket's own tables come first.
   const std::vector<const Table*>& incoming(std::size_t place) const { return incoming_[place]; }
   const std::vector<const Table*>& outgoing(std::size_t place) const { return outgoing_[place]; }
 

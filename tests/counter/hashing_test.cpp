@@ -72,6 +72,26 @@ TEST_CASE("a hashed count is the same on any number of threads") {
   CHECK(shared.to_double() == Approx(0.5).epsilon(0.05));
 }
 
+TEST_CASE("weights count when the heaviest solution weighs 1") {
+  Formula formula;
+  formula.add_clause({-1, -2});
+  formula.add_clause({-3, 2});
+  formula.set_weight(-2, 0.3);
+  Options options;
+  options.method = GENERATE(Method::hash, Method::weightmc);
+  CHECK(count(Model(formula), options).count.to_double() == Approx(2.6));
+}
+
+TEST_CASE("an accuracy beyond any sample is met by listing the solutions") {
+  Formula formula(12);
+  formula.add_clause({1, 2, 3});
+  Options options;
+  options.method = Method::hash;
+  options.epsilon = 1e-200;
+  CHECK(count(Model(formula), options).value == "3584");
+  CHECK(sample(Model(formula), options).guarantee == Guarantee::exact);
+}
+
 TEST_CASE("a zero that comes from weights is not called unsatisfiable") {
   Formula formula;
   formula.add_clause({1});

@@ -76,6 +76,8 @@ TEST_CASE("pruning by table bounds loses no solution of a network") {
     for (const Solution& solution : all) {
       const std::vector<State> row = test::row_of(*space, solution, random);
       REQUIRE((solution.weight * space->scale).to_double() == Approx(truth.weights.at(row)));
+      REQUIRE(solution.weight.log2() >= space->log2_lightest - 1e-6);
+      REQUIRE(solution.weight.log2() <= space->log2_heaviest + 1e-6);
       if (cut.passes(solution)) expected.insert(row);
     }
     REQUIRE(listed(*space, *search, cut) == expected);
