@@ -1,5 +1,9 @@
 #include "exact/search_count.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "exact/search.hpp"
 
 namespace heft {
@@ -65,6 +69,10 @@ std::optional<Value> count_in(const SearchSpace& space, const std::vector<Value>
   const auto outcome =
       search(space, algebra, space.cnf.variable_count() <= kFewVariables ? 1 : budget.threads(),
              work_limit, budget);
+#ifdef __GLIBC__
+  // Another engine is about to get the memory of the cache, which `malloc` would hold on to.
+  if (!outcome.is_finished) malloc_trim(0);
+#endif
   return outcome.is_finished ? std::optional(outcome.value.value_or(Value(0))) : std::nullopt;
 }
 

@@ -12,22 +12,36 @@ constexpr std::size_t kHugePage = std::size_t{1} << 21;
 /// Entries within this many bits of the largest stay normal doubles once that is scaled to 1.
 constexpr std::int64_t kNarrowRange = 1000;
 
-double* allocate(std::size_t entries) {
-  const std::size_t bytes = (entries + Table::kPadding) * sizeof(double);
-  void* memory = nullptr;
-  if (bytes < kHugePage) {
-    memory = std::malloc(bytes);
-  } else if (posix_memalign(&memory, kHugePage, bytes) == 0) {
-    // Faulting in small pages takes longer than computing the entries that fill them.
-    madvise(memory, bytes, MADV_HUGEPAGE);
+}  // namespace
+
+void Table::Free::operator()(double* memory) const {
+  if (mapped_bytes > 0) {
+    munmap(memory, mapped_bytes);
+  } else {
+    std::free(memory);
   }
-  if (memory == nullptr) throw std::bad_alloc();
-  auto* const values = static_cast<double*>(memory);
-  std::fill_n(values + entries, Table::kPadding, 0.0);
-  return values;
 }
 
-}  // namespace
+std::unique_ptr<double[], Table::Free> Table::allocate(std::size_t entries) {
+  const std::size_t bytes = (entries + kPadding) * sizeof(double);
+  if (bytes < kHugePage) {
+    auto* const values = static_cast<double*>(std::malloc(bytes));
+    if (values == nullptr) throw std::bad_alloc();
+    std::fill_n(values + entries, kPadding, 0.0);
+    return {values, Free{0}};
+  }
+  // `malloc` would keep what large tables free, and the process would outgrow the memory allowed.
+  const std::size_t mapped = (bytes / kHugePage + 2) * kHugePage;
+  void* const memory =
+      mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+  if (skipped > 0) munmap(memory, skipped);
+  double* const values = static_cast<double*>(memory) + skipped / sizeof(double);
+  // Faulting in small pages takes longer than computing the entries that fill them.
+  madvise(values, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return {values, Free{mapped - skipped}};
+}
 
 Table::Table(std::vector<Variable> scope, std::size_t size)
     : scope_(std::move(scope)), size_(size), values_(allocate(size)) {}

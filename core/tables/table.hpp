@@ -80,8 +80,11 @@ class Table {
 
  private:
   struct Free {
-    void operator()(double* memory) const { std::free(memory); }
+    void operator()(double* memory) const;
+    /// 0 if the memory came from `malloc`.
+    std::size_t mapped_bytes;
   };
+  static std::unique_ptr<double[], Free> allocate(std::size_t entries);
 
   std::vector<Variable> scope_;
   std::size_t size_ = 0;
