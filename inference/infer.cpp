@@ -59,12 +59,9 @@ InferResult infer(const PreparedModel& prepared, const Options& options) {
   } else if (options.method == Method::weightmc) {
     infer_by_weightmc(job, result);
   } else if (!infer_exactly(job, result)) {
-    // Without weights, hashing does not suffer from the dead ends that importance sampling meets.
-    const bool has_weights = job.model.network() != nullptr || job.is_weighted_formula();
-    const bool prefers_importance =
-        options.method == Method::automatic && has_weights && suits_importance(job);
-    (options.method == Method::importance || prefers_importance ? infer_by_importance
-                                                                : infer_by_hashing)(job, result);
+    (options.method == Method::importance || auto_prefers_importance(job)
+         ? infer_by_importance
+         : infer_by_hashing)(job, result);
   }
   if (result.guarantee != Guarantee::exact && result.effective_samples < kFewEffectiveSamples) {
     result.notices.push_back(

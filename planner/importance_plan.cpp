@@ -10,6 +10,11 @@ bool suits_importance(const Job& job) {
   return job.model.shown_variables().size() == job.model.variable_count();
 }
 
+bool auto_prefers_importance(const Job& job) {
+  const bool has_weights = job.model.network() != nullptr || job.is_weighted_formula();
+  return job.options.method == Method::automatic && has_weights && suits_importance(job);
+}
+
 std::unique_ptr<ImportanceSampler> plan_importance(const Job& job, Question question,
                                                    bool uniform) {
   job.refuse_negative_weights();

@@ -13,9 +13,7 @@ SampleResult sample(const PreparedModel& prepared, const Options& options, const
   };
   std::optional<SampleResult> exact = sample_exactly(job, request, forward);
   const bool is_automatic = options.method == Method::automatic;
-  const bool has_weights = job.model.network() != nullptr || job.is_weighted_formula();
-  if (!exact && (options.method == Method::importance ||
-                 (is_automatic && has_weights && suits_importance(job)))) {
+  if (!exact && (options.method == Method::importance || auto_prefers_importance(job))) {
     exact = sample_by_rejection(job, request, forward, is_automatic);
   }
   SampleResult result = exact ? std::move(*exact) : sample_by_hashing(job, request, forward);
